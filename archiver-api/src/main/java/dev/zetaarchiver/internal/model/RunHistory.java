@@ -1,0 +1,47 @@
+package dev.zetaarchiver.internal.model;
+
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import java.util.List;
+import org.immutables.value.Value;
+import org.jspecify.annotations.Nullable;
+
+/** All that the archiver saw of one run, the same while it runs and after it ends. */
+@Value.Immutable
+@ValueStyle
+@JsonSerialize(as = ImmutableRunHistory.class)
+@JsonDeserialize(as = ImmutableRunHistory.class)
+public interface RunHistory extends StateHistory, WithRunHistory {
+
+  int MAX_FAILURES = 100;
+
+  String jobStatus();
+
+  /** Ordered by id. */
+  List<PipelineHistory> pipelines();
+
+  /** Restores of all pipelines, those trimmed from {@link #pipelines} included. */
+  long totalPipelineRestoreCount();
+
+  /** Time spent waiting for slots before the first start; null while the job still waits. */
+  @Nullable Long resourceWaitMs();
+
+  /** Newest first, bounded. */
+  List<Attempt> attempts();
+
+  /** Newest first; at most {@link #MAX_FAILURES}. */
+  List<Failure> failures();
+
+  /** Failures recorded, evicted ones included and suppressed ones not. */
+  long totalFailures();
+
+  @Nullable Failure firstFailure();
+
+  /** Newest first, bounded. */
+  List<MasterChange> masterChanges();
+
+  /** True if events are known to be missing: some were dropped, or recording began late. */
+  default boolean incomplete() {
+    return false;
+  }
+}

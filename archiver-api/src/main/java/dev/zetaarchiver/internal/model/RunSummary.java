@@ -1,0 +1,51 @@
+package dev.zetaarchiver.internal.model;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import java.util.List;
+import org.immutables.value.Value;
+import org.jspecify.annotations.Nullable;
+
+/** One line of the index. What comes from the history is null when that is unknown. */
+@Value.Immutable
+@ValueStyle
+@JsonSerialize(as = ImmutableRunSummary.class)
+@JsonDeserialize(as = ImmutableRunSummary.class)
+public interface RunSummary extends WithRunSummary {
+
+  @JsonFormat(shape = JsonFormat.Shape.STRING)
+  long jobId();
+
+  @JsonFormat(shape = JsonFormat.Shape.STRING)
+  long runId();
+
+  @Nullable String jobName();
+
+  String jobStatus();
+
+  @Nullable Long createTime();
+
+  @Nullable Long startTime();
+
+  long finishTime();
+
+  @Nullable Long resourceWaitMs();
+
+  @Nullable Long restoreCount();
+
+  @Nullable Long totalFailures();
+
+  /** One short line: the first failure, or else the engine's error. */
+  @Nullable String firstFailureMessage();
+
+  /** The distinct fingerprints of the run's failures. */
+  List<String> fingerprints();
+
+  @JsonIgnore
+  @Value.NonAttribute
+  default RunKey key() {
+    return RunKey.of(jobId(), runId());
+  }
+}

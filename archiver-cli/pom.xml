@@ -1,0 +1,38 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.zetaarchiver</groupId>
+    <artifactId>zeta-archiver-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>archiver-cli</artifactId>
+  <description>The zeta-archiver command</description>
+
+  <properties>
+    <maven.compiler.release>17</maven.compiler.release>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.zetaarchiver</groupId>
+      <artifactId>archiver-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.zetaarchiver</groupId>
+      <artifactId>archiver-rest</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.zetaarchiver</groupId>
+      <artifactId>archiver-api</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.zetaarchiver</groupId>
+      <artifactId>archiver-local</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,36 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.zetaarchiver</groupId>
+    <artifactId>zeta-archiver-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>archiver-rest</artifactId>
+  <description>The routes and the web page, as one servlet filter</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.zetaarchiver</groupId>
+      <artifactId>archiver-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>javax.servlet</groupId>
+      <artifactId>javax.servlet-api</artifactId>
+      <version>3.1.0</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.zetaarchiver</groupId>
+      <artifactId>archiver-api</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.zetaarchiver</groupId>
+      <artifactId>archiver-local</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.zetaarchiver</groupId>
+    <artifactId>zeta-archiver-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>archiver-s3</artifactId>
+  <description>The S3 backend</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.zetaarchiver</groupId>
+      <artifactId>archiver-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.zetaarchiver</groupId>
+      <artifactId>archiver-api</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
