@@ -1,0 +1,170 @@
+package dev.zetaarchiver.internal.local;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** Writes and syncs a temporary file, and only then gives it its name. */
+final class AtomicWriter {
+  private static final String SUFFIX = ".part";
+  private static final int FOLDER_ATTEMPTS = 20;
+  private static final long LOCK_WAIT_NANOS = TimeUnit.SECONDS.toNanos(10);
+  // A file lock belongs to the whole process, so its threads must take turns by other means.
+  private static final Object PROCESS_LOCK = new Object();
+
+  private final Path temporaries;
+  private final FileAttribute<?>[] ownerOnly;
+
+  AtomicWriter(Path root) {
+    this.temporaries = root.resolve(".tmp");
+    this.ownerOnly = Folders.permissions(root, "rw-------");
+  }
+
+  boolean create(Path file, byte[] content) throws IOException {
+    if (!Files.exists(file) && write(file, content, this::linkIfAbsent)) {
+      return true;
+    }
+    if (Files.isDirectory(file) || Files.isSymbolicLink(file)) {
+      throw new FileSystemException(file.toString(), null, "a folder or link has this name");
+    }
+    // The writer that won may not have synced yet, and our caller is about to rely on the object.
+    Folders.sync(Folders.parentOf(file));
+    return false;
+  }
+
+  void replace(Path file, byte[] content) throws IOException {
+    write(
+        file,
+        content,
+        (temporary, target) -> {
+          Files.move(temporary, target, ATOMIC_MOVE);
+          return true;
+        });
+  }
+
+  int deleteAbandoned(Instant cutoff) throws IOException {
+    int deleted = 0;
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(temporaries, "*" + SUFFIX)) {
+      for (Path file : files) {
+        try {
+          if (Files.getLastModifiedTime(file, NOFOLLOW_LINKS).toInstant().isBefore(cutoff)) {
+            Files.delete(file);
+            deleted++;
+          }
+        } catch (NoSuchFileException e) {
+          // Its write ended meanwhile.
+        }
+      }
+    } catch (NoSuchFileException e) {
+      // Nothing was ever written.
+    } catch (DirectoryIteratorException e) {
+      throw e.getCause();
+    }
+    return deleted;
+  }
+
+  private interface Naming {
+    boolean apply(Path temporary, Path file) throws IOException;
+  }
+
+  private boolean write(Path file, byte[] content, Naming naming) throws IOException {
+    Path temporary = temporaries.resolve(UUID.randomUUID() + SUFFIX);
+    try {
+      try (FileChannel out =
+          inFolder(
+              temporaries,
+              () -> FileChannel.open(temporary, EnumSet.of(CREATE_NEW, WRITE), ownerOnly))) {
+        ByteBuffer buffer = ByteBuffer.wrap(content);
+        while (buffer.hasRemaining()) {
+          out.write(buffer);
+        }
+        out.force(true);
+      }
+      Path folder = Folders.parentOf(file);
+      boolean written = inFolder(folder, () -> naming.apply(temporary, file));
+      if (written) {
+        Folders.sync(folder);
+      }
+      return written;
+    } finally {
+      try {
+        Files.deleteIfExists(temporary);
+      } catch (IOException e) {
+        // The write's own outcome matters more, and a sweep clears the file.
+      }
+    }
+  }
+
+  private interface Step<T> {
+    T run() throws IOException;
+  }
+
+  // A delete removes the folders that it empties, so one can vanish again before it is used.
+  private static <T> T inFolder(Path folder, Step<T> step) throws IOException {
+    for (int attempt = 0; ; attempt++) {
+      try {
+        if (attempt > 0) {
+          Folders.create(folder);
+        }
+        return step.run();
+      } catch (NoSuchFileException e) {
+        if (attempt == FOLDER_ATTEMPTS) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private boolean linkIfAbsent(Path temporary, Path file) throws IOException {
+    try {
+      Files.createLink(file, temporary);
+      return true;
+    } catch (FileAlreadyExistsException e) {
+      return false;
+    } catch (NoSuchFileException e) {
+      throw e;
+    } catch (UnsupportedOperationException | FileSystemException noHardLinks) {
+      return moveIfAbsent(temporary, file);
+    }
+  }
+
+  // A rename overwrites, so the check and the rename need a lock around them.
+  private boolean moveIfAbsent(Path temporary, Path file) throws IOException {
+    Path lock = temporaries.resolve("lock");
+    long deadline = System.nanoTime() + LOCK_WAIT_NANOS;
+    while (System.nanoTime() - deadline < 0) {
+      synchronized (PROCESS_LOCK) {
+        try (FileChannel channel = FileChannel.open(lock, EnumSet.of(CREATE, WRITE), ownerOnly)) {
+          if (channel.tryLock() != null) {
+            boolean absent = !Files.exists(file, NOFOLLOW_LINKS);
+            if (absent) {
+              Files.move(temporary, file, ATOMIC_MOVE);
+            }
+            return absent;
+          }
+        }
+      }
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
+    }
+    throw new FileSystemException(lock.toString(), null, "another process holds the lock");
+  }
+}

@@ -1,0 +1,130 @@
+package dev.zetaarchiver.internal.local;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.zetaarchiver.store.ArchiveStore;
+import dev.zetaarchiver.store.Listing;
+import dev.zetaarchiver.store.StoreException;
+import dev.zetaarchiver.store.StoreException.Kind;
+import dev.zetaarchiver.store.StoreKey;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Set;
+
+/** An archive in a folder, one file an object. */
+final class LocalStore implements ArchiveStore {
+  private final Path root;
+  private final AtomicWriter writer;
+
+  LocalStore(Path root) {
+    this.root = root;
+    this.writer = new AtomicWriter(root);
+  }
+
+  @Override
+  public String location() {
+    return root.toString();
+  }
+
+  @Override
+  public boolean create(StoreKey key, byte[] content) throws StoreException {
+    Path file = root.resolve(key.path());
+    try {
+      return writer.create(file, content);
+    } catch (IOException e) {
+      throw LocalErrors.describe("write", file, e);
+    }
+  }
+
+  @Override
+  public void replace(StoreKey key, byte[] content) throws StoreException {
+    Path file = root.resolve(key.path());
+    try {
+      writer.replace(file, content);
+    } catch (IOException e) {
+      throw LocalErrors.describe("write", file, e);
+    }
+  }
+
+  @Override
+  public byte[] read(StoreKey key, int maxBytes) throws StoreException {
+    Path file = root.resolve(key.path());
+    try {
+      requireRegular(file);
+      try (SeekableByteChannel in = Files.newByteChannel(file)) {
+        long size = in.size();
+        if (size <= maxBytes) {
+          return readFully(in, (int) size);
+        }
+      }
+    } catch (NoSuchFileException e) {
+      throw new StoreException(Kind.NOT_FOUND, file + ": no such object.");
+    } catch (IOException e) {
+      throw LocalErrors.describe("read", file, e);
+    }
+    throw new StoreException(Kind.TOO_LARGE, file + ": larger than " + maxBytes + " bytes.");
+  }
+
+  private static byte[] readFully(SeekableByteChannel in, int size) throws IOException {
+    ByteBuffer content = ByteBuffer.allocate(size);
+    while (content.hasRemaining()) {
+      if (in.read(content) < 0) {
+        throw new EOFException("the file shrank while it was read");
+      }
+    }
+    return content.array();
+  }
+
+  // A link could lead out of the archive, and opening a pipe would never return.
+  private static void requireRegular(Path file) throws IOException {
+    if (!Files.readAttributes(file, BasicFileAttributes.class, NOFOLLOW_LINKS).isRegularFile()) {
+      throw new NoSuchFileException(file.toString());
+    }
+  }
+
+  @Override
+  public Listing list(String prefix) throws StoreException {
+    return LocalListing.open(root, prefix);
+  }
+
+  @Override
+  public void delete(Collection<StoreKey> keys) throws StoreException {
+    Set<Path> folders = new HashSet<>();
+    for (StoreKey key : keys) {
+      Path file = root.resolve(key.path());
+      try {
+        requireRegular(file);
+        Files.delete(file);
+        folders.add(Folders.parentOf(file));
+      } catch (NoSuchFileException e) {
+        // Gone already, which is what the caller wants.
+      } catch (IOException e) {
+        throw LocalErrors.describe("delete", file, e);
+      }
+    }
+    for (Path folder : folders) {
+      Folders.removeWhileEmpty(folder, root);
+    }
+  }
+
+  @Override
+  public int deleteAbandonedWrites(Instant cutoff) throws StoreException {
+    try {
+      return writer.deleteAbandoned(cutoff);
+    } catch (IOException e) {
+      throw LocalErrors.describe("clear the temporary files", root, e);
+    }
+  }
+
+  @Override
+  public void close() {}
+}
