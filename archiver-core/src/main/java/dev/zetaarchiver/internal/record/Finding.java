@@ -1,0 +1,46 @@
+package dev.zetaarchiver.internal.record;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import dev.zetaarchiver.internal.model.ValueStyle;
+import java.util.List;
+import org.immutables.value.Value;
+import org.jspecify.annotations.Nullable;
+
+/** Something about a run that an operator should know, with the facts behind it. */
+@Value.Immutable
+@ValueStyle
+@JsonSerialize(as = ImmutableFinding.class)
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public interface Finding {
+  /** What was found. */
+  enum Type {
+    CRASH_LOOP,
+    SAVEPOINT_LOST,
+    STUCK
+  }
+
+  Type type();
+
+  /** What happened and what to do next. It holds none of the job's own text. */
+  String message();
+
+  /** When the condition began. */
+  long since();
+
+  @Nullable Integer pipelineId();
+
+  /** For a crash loop, how many attempts in a row failed. */
+  @Nullable Integer failedAttempts();
+
+  /** For a crash loop, whether one cause is behind it; null if the fingerprints do not tell. */
+  @Nullable Boolean sameFingerprint();
+
+  @Nullable String exceptionFingerprint();
+
+  /** For a stuck job or pipeline, the state that it does not leave. */
+  @Nullable String state();
+
+  /** For a job that is stuck now, the task groups that hold it up. */
+  @Nullable List<TaskGroupState> taskGroups();
+}

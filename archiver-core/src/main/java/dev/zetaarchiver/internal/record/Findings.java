@@ -1,0 +1,58 @@
+package dev.zetaarchiver.internal.record;
+
+import dev.zetaarchiver.internal.model.MasterChange;
+import dev.zetaarchiver.internal.model.RunHistory;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+
+/** Reads a run's history for what an operator should act on. */
+public final class Findings {
+  private static final int MAX_OF_A_TYPE = 20;
+
+  private Findings() {}
+
+  /**
+   * Returns the findings that the history alone supports, which is all of them once a run ended.
+   */
+  public static List<Finding> of(RunHistory history, long now, Duration stuckAfter) {
+    return of(history, now, stuckAfter, pipelineId -> Collections.emptyList());
+  }
+
+  /**
+   * Returns the findings for a running job.
+   *
+   * @param taskGroups gives a pipeline's task groups; asked only where the job may be stuck
+   */
+  public static List<Finding> of(
+      RunHistory history,
+      long now,
+      Duration stuckAfter,
+      Function<Integer, List<TaskGroupState>> taskGroups) {
+    List<Finding> findings = new ArrayList<>();
+    new StuckJobs(history, now, stuckAfter, taskGroups)
+        .find()
+        .limit(MAX_OF_A_TYPE)
+        .forEach(findings::add);
+    history.masterChanges().stream()
+        .filter(
+            change ->
+                change.interruptedState().equals(States.DOING_SAVEPOINT)
+                    && change.resumedAt() != null)
+        .map(Findings::savepointLost)
+        .forEach(findings::add);
+    CrashLoops.find(history).limit(MAX_OF_A_TYPE).forEach(findings::add);
+    return findings;
+  }
+
+  private static Finding savepointLost(MasterChange change) {
+    return ImmutableFinding.builder()
+        .type(Finding.Type.SAVEPOINT_LOST)
+        .since(change.timestampMs())
+        .message(
+            "The master changed while a savepoint was in progress, and the job went back to RUNNING. Do not rely on that savepoint; to stop the job with one, ask for it again.")
+        .build();
+  }
+}

@@ -1,0 +1,35 @@
+package dev.zetaarchiver.internal.record;
+
+/** The engine's state names that the rules of history depend on. */
+public final class States {
+  static final String INITIALIZING = "INITIALIZING";
+  static final String CREATED = "CREATED";
+  static final String PENDING = "PENDING";
+  static final String SCHEDULED = "SCHEDULED";
+  static final String RUNNING = "RUNNING";
+  static final String DOING_SAVEPOINT = "DOING_SAVEPOINT";
+  static final String SAVEPOINT_DONE = "SAVEPOINT_DONE";
+  static final String CANCELING = "CANCELING";
+  static final String CANCELED = "CANCELED";
+  static final String FAILING = "FAILING";
+  static final String FAILED = "FAILED";
+  static final String FINISHED = "FINISHED";
+
+  /** The ending of a job that the engine lost without ending it. */
+  public static final String UNKNOWABLE = "UNKNOWABLE";
+
+  private States() {}
+
+  /** Whether a job, an attempt or a task group in this state is over. */
+  public static boolean isEnd(String state) {
+    return state.equals(FINISHED)
+        || state.equals(FAILED)
+        || state.equals(CANCELED)
+        || state.equals(SAVEPOINT_DONE)
+        || state.equals(UNKNOWABLE);
+  }
+
+  static boolean isStopping(String state) {
+    return state.equals(CANCELING) || state.equals(FAILING);
+  }
+}

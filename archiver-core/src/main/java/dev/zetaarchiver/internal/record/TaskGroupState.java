@@ -1,0 +1,25 @@
+package dev.zetaarchiver.internal.record;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import dev.zetaarchiver.internal.model.ValueStyle;
+import org.immutables.value.Value;
+import org.jspecify.annotations.Nullable;
+
+/** Where a task group of a running job stands, as the engine sees it. */
+@Value.Immutable
+@ValueStyle
+@JsonSerialize(as = ImmutableTaskGroupState.class)
+public interface TaskGroupState {
+  int pipelineId();
+
+  @JsonFormat(shape = JsonFormat.Shape.STRING)
+  long taskGroupId();
+
+  String state();
+
+  /** When it entered that state. */
+  long since();
+
+  @Nullable String worker();
+}
