@@ -1,0 +1,50 @@
+package dev.zetaarchiver.internal.rest;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.zetaarchiver.internal.model.RunSummary;
+import dev.zetaarchiver.internal.model.Snapshot;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the routes need to know of a running engine. No method calls the backend. Any of them may
+ * throw a {@link RuntimeException} while the cluster changes.
+ */
+public interface EngineView {
+
+  /**
+   * Returns the engine's own {@code /job-info}, repaired where the stock engine fails, or empty if
+   * it has no such job. The caller may change the result.
+   */
+  Optional<ObjectNode> jobInfo(long jobId);
+
+  /**
+   * Returns the job's row of the engine's own {@code /finished-jobs}. It differs from {@link
+   * #jobInfo} while the id is running again.
+   */
+  Optional<ObjectNode> finishedJobInfo(long jobId);
+
+  /** Returns the run that {@link #jobInfo} describes. */
+  Optional<HeldRun> heldRun(long jobId);
+
+  /** Returns the job's ended runs that are still on their way to the backend, newest first. */
+  List<Snapshot> undelivered(long jobId);
+
+  /**
+   * Returns the finished runs that are not known to be in the index, normally a handful. A run id
+   * of 0 means that only the engine has the run.
+   */
+  List<RunSummary> finishedOutsideArchive();
+
+  /** Returns every finished job that the engine holds, newest first, with run id 0. Slow. */
+  List<RunSummary> finishedInMemory();
+
+  /** Returns whether the engine's own checkpoint routes have an answer for the job. */
+  boolean hasCheckpoints(long jobId);
+
+  /**
+   * Returns the engine's part of {@code /archive/health}: the metrics, {@code hooks}, {@code
+   * missingHooks} and {@code warnings}.
+   */
+  ObjectNode health();
+}

@@ -1,0 +1,26 @@
+package dev.zetaarchiver.internal.rest;
+
+import dev.zetaarchiver.internal.model.RunHistory;
+import dev.zetaarchiver.internal.model.ValueStyle;
+import dev.zetaarchiver.internal.record.Finding;
+import java.util.List;
+import org.immutables.value.Value;
+import org.jspecify.annotations.Nullable;
+
+/** The one run of a job that the engine has in memory. */
+@Value.Immutable
+@ValueStyle
+public interface HeldRun {
+
+  /** Null for a finished run whose id the engine no longer has. */
+  @Nullable Long runId();
+
+  /** Null while the job runs. */
+  @Nullable Long finishTime();
+
+  /** Null if the history, when there is one, is in the snapshot with this finish time. */
+  @Nullable RunHistory history();
+
+  /** What the history and the engine's present state show; empty without a history. */
+  List<Finding> findings();
+}
