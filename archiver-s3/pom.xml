@@ -10,6 +10,10 @@
   <artifactId>archiver-s3</artifactId>
   <description>The S3 backend</description>
 
+  <properties>
+    <awssdk.version>2.59.7</awssdk.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.zetaarchiver</groupId>
@@ -20,6 +24,35 @@
       <artifactId>archiver-api</artifactId>
       <type>test-jar</type>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3</artifactId>
+      <version>${awssdk.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- Web identity and the roles of a profile load this by name. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>sts</artifactId>
+      <version>${awssdk.version}</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>apache5-client</artifactId>
+      <version>${awssdk.version}</version>
     </dependency>
   </dependencies>
 </project>
