@@ -1,0 +1,43 @@
+package dev.zetaarchiver.internal.typed;
+
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** Names and values without the differences that people do not mean. */
+public final class Words {
+  private static final Pattern SEPARATORS = Pattern.compile("[\\h._-]+");
+  private static final String OPENING_QUOTES = "\"'“‘";
+  private static final String CLOSING_QUOTES = "\"'”’";
+
+  private Words() {}
+
+  /** Drops the spaces around a value, no-break ones included, and one pair of quotes. */
+  public static String clean(String typed) {
+    String text = trim(typed);
+    int quote = text.length() < 2 ? -1 : OPENING_QUOTES.indexOf(text.charAt(0));
+    return quote >= 0 && text.charAt(text.length() - 1) == CLOSING_QUOTES.charAt(quote)
+        ? trim(text.substring(1, text.length() - 1))
+        : text;
+  }
+
+  /** Returns the form in which {@code spool-dir}, {@code SPOOL_DIR} and {@code spoolDir} agree. */
+  public static String fold(String name) {
+    return SEPARATORS.matcher(clean(name)).replaceAll("").toLowerCase(Locale.ROOT);
+  }
+
+  private static String trim(String text) {
+    int start = 0;
+    int end = text.length();
+    while (start < end && isBlank(text.charAt(start))) {
+      start++;
+    }
+    while (end > start && isBlank(text.charAt(end - 1))) {
+      end--;
+    }
+    return text.substring(start, end);
+  }
+
+  private static boolean isBlank(char c) {
+    return Character.isWhitespace(c) || Character.isSpaceChar(c) || c == 0xFEFF || c == 0x200B;
+  }
+}

@@ -1,0 +1,58 @@
+package dev.zetaarchiver.internal.typed;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class OptionsTest {
+  @Test
+  void caseSeparatorsQuotesAndAliasesMakeNoDifference() {
+    Options options =
+        Options.of(
+            Map.of(
+                "Path_Style_Access",
+                " 'Yes' ",
+                "fs.s3a.endpoint",
+                "e",
+                "sse",
+                "SSE_KMS",
+                "dfs.X",
+                "1"));
+    assertThat(options.flag("path-style-access", false)).isTrue();
+    assertThat(options.text("endpoint", "fs.s3a.endpoint")).isEqualTo("e");
+    assertThat(options.choice("sse", "none", List.of("none", "sse-kms"))).isEqualTo("sse-kms");
+    assertThat(options.startingWith("dfs.")).isEqualTo(Map.of("dfs.X", "1"));
+    options.rejectUnknown();
+  }
+
+  @Test
+  void aWrongValueIsNamedWithItsKeyAndTheFix() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Options.of(Map.of("retries", "11")).number("retries", 3, 0, 10))
+        .withMessage("options.retries is \"11\". Write a whole number from 0 to 10.");
+  }
+
+  @Test
+  void aMistypedKeyGetsASuggestionAndItsValueIsNotShown() {
+    for (String key : List.of("secert-key", "secret-key=hunter2")) {
+      Options options = Options.of(Map.of(key, "hunter2"));
+      assertThat(options.text("secret-key")).isNull();
+      assertThatIllegalArgumentException()
+          .isThrownBy(options::rejectUnknown)
+          .withMessageContaining("Did you mean secret-key?")
+          .withMessageNotContaining("hunter2");
+    }
+  }
+
+  @Test
+  void twoSpellingsThatDisagreeAreRefusedWithoutTheirValues() {
+    Options options = Options.of(Map.of("secret-key", "hunter2", "fs.s3a.secret.key", "hunter3"));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> options.text("secret-key", "fs.s3a.secret.key"))
+        .withMessageContaining("two values")
+        .withMessageNotContaining("hunter");
+  }
+}
