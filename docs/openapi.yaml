@@ -1,0 +1,628 @@
+openapi: 3.1.0
+info:
+  title: Zeta Archiver
+  version: 0.1.0
+  description: >-
+    The routes that the agent adds to or extends on a SeaTunnel node's REST port, and that
+    `zeta-archiver serve` offers without an engine. Paths are relative to the engine's context
+    path. Numeric times are epoch milliseconds. Clients must ignore fields that they do not know.
+  license: {name: Apache-2.0, identifier: Apache-2.0}
+servers:
+  - url: http://localhost:8080
+security:
+  - {}
+  - basicAuth: []
+
+paths:
+  /job-info/{jobId}:
+    get:
+      operationId: getJob
+      summary: One run of a job, from the engine or else from the archive
+      parameters:
+        - $ref: '#/components/parameters/jobId'
+        - $ref: '#/components/parameters/run'
+      responses:
+        '200':
+          description: The run. An unknown or expired job or run gives only `jobId`.
+          content:
+            application/json:
+              schema:
+                oneOf:
+                  - $ref: '#/components/schemas/Job'
+                  - $ref: '#/components/schemas/UnknownJob'
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '500': {$ref: '#/components/responses/Damaged'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /job-info/{jobId}/failures:
+    get:
+      operationId: getFailures
+      summary: The attempts and failures of a running or finished run
+      parameters:
+        - $ref: '#/components/parameters/jobId'
+        - $ref: '#/components/parameters/run'
+        - name: limit
+          in: query
+          description: A value above 100 counts as 100.
+          schema: {type: integer, minimum: 1, default: 100}
+      responses:
+        '200':
+          description: The failures, newest first.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Failures'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '404': {$ref: '#/components/responses/NotFound'}
+        '500': {$ref: '#/components/responses/Damaged'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /finished-jobs:
+    get:
+      operationId: listFinishedJobs
+      summary: Finished runs, newest first
+      parameters:
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/rows'
+      responses:
+        '200': {$ref: '#/components/responses/FinishedJobs'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /finished-jobs/{state}:
+    get:
+      operationId: listFinishedJobsByState
+      summary: Finished runs that ended in one state, newest first
+      parameters:
+        - name: state
+          in: path
+          required: true
+          description: In any letter case. An unknown state matches nothing.
+          schema: {type: string, examples: [FAILED]}
+        - $ref: '#/components/parameters/page'
+        - $ref: '#/components/parameters/rows'
+      responses:
+        '200': {$ref: '#/components/responses/FinishedJobs'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /jobs/checkpoints/{jobId}:
+    get:
+      operationId: getCheckpoints
+      summary: The engine's checkpoint overview, from the archive once the engine has none
+      parameters:
+        - $ref: '#/components/parameters/jobId'
+        - $ref: '#/components/parameters/run'
+      responses:
+        '200':
+          description: The overview. Without any checkpoint it has no `pipelines`.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/CheckpointOverview'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '500': {$ref: '#/components/responses/Damaged'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /jobs/checkpoints/history/{jobId}:
+    get:
+      operationId: getCheckpointHistory
+      summary: The latest checkpoints, from the archive once the engine has none
+      parameters:
+        - $ref: '#/components/parameters/jobId'
+        - $ref: '#/components/parameters/run'
+        - {name: pipelineId, in: query, schema: {type: integer}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 0, default: 20}}
+        - {name: status, in: query, schema: {type: string, enum: [COMPLETED, FAILED, CANCELED]}}
+      responses:
+        '200':
+          description: The checkpoints, newest first.
+          content:
+            application/json:
+              schema:
+                type: array
+                items: {$ref: '#/components/schemas/CheckpointEntry'}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '500': {$ref: '#/components/responses/Damaged'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /archive/jobs:
+    get:
+      operationId: searchArchive
+      summary: Archived runs that match every given filter, newest first
+      description: An empty parameter counts as absent. An unknown parameter is refused.
+      parameters:
+        - $ref: '#/components/parameters/status'
+        - $ref: '#/components/parameters/name'
+        - $ref: '#/components/parameters/since'
+        - $ref: '#/components/parameters/until'
+        - $ref: '#/components/parameters/zone'
+        - $ref: '#/components/parameters/minRestores'
+        - $ref: '#/components/parameters/fingerprint'
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
+        - name: cursor
+          in: query
+          description: The `nextCursor` of the previous page.
+          schema: {type: string}
+      responses:
+        '200':
+          description: One row a run.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data, nextCursor]
+                properties:
+                  data:
+                    type: array
+                    items: {$ref: '#/components/schemas/Summary'}
+                  nextCursor: {type: [string, 'null'], description: Null on the last page.}
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '429': {$ref: '#/components/responses/Busy'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /archive/export:
+    get:
+      operationId: exportArchive
+      summary: Whole snapshots of the matching runs as JSON Lines, newest first
+      description: >-
+        The export is whole if the transfer ends normally and its last line has no `status`.
+        An empty parameter counts as absent. An unknown parameter is refused.
+      parameters:
+        - $ref: '#/components/parameters/status'
+        - $ref: '#/components/parameters/name'
+        - $ref: '#/components/parameters/since'
+        - $ref: '#/components/parameters/until'
+        - $ref: '#/components/parameters/zone'
+        - $ref: '#/components/parameters/minRestores'
+        - $ref: '#/components/parameters/fingerprint'
+      responses:
+        '200':
+          description: The schema describes one line.
+          headers:
+            X-Archive-Pending:
+              description: Matching runs that have ended but are not archived yet, and so are left out.
+              schema: {type: integer}
+          content:
+            application/x-ndjson:
+              schema:
+                oneOf:
+                  - $ref: '#/components/schemas/Snapshot'
+                  - $ref: '#/components/schemas/IncompleteExport'
+        '400': {$ref: '#/components/responses/BadRequest'}
+        '429': {$ref: '#/components/responses/Busy'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /archive/health:
+    get:
+      operationId: getHealth
+      summary: The state of the archiver on this node
+      responses:
+        '200':
+          description: Always 200; `status` tells whether all is well.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Health'}
+
+  /archive/:
+    get:
+      operationId: getPage
+      summary: The web page
+      responses:
+        '200':
+          description: A job is at `#/jobs/{jobId}`.
+          content:
+            text/html: {}
+
+components:
+  securitySchemes:
+    basicAuth: {type: http, scheme: basic}
+
+  parameters:
+    jobId: {name: jobId, in: path, required: true, schema: {$ref: '#/components/schemas/Id'}}
+    run:
+      name: run
+      in: query
+      description: A run id. The default is the newest run.
+      schema: {$ref: '#/components/schemas/Id'}
+    page:
+      name: page
+      in: query
+      description: >-
+        Without it the answer is an array: the jobs in the engine's memory or, with no engine, the
+        newest 1,000 runs.
+      schema: {type: integer, minimum: 1}
+    rows: {name: rows, in: query, schema: {type: integer, minimum: 0, maximum: 10000, default: 10}}
+    status: {name: status, in: query, schema: {type: string, examples: [FAILED]}}
+    name: {name: name, in: query, description: Part of the job's name., schema: {type: string}}
+    since:
+      name: since
+      in: query
+      description: The earliest finish time, as a date, an ISO instant or an age.
+      schema: {type: string, examples: ['2026-10-01', '2026-10-01T08:00:00Z', 7d]}
+    until:
+      name: until
+      in: query
+      description: The end of the range of finish times, in the forms of `since`.
+      schema: {type: string}
+    zone:
+      name: zone
+      in: query
+      description: The zone of a date in `since` and `until`.
+      schema: {type: string, default: UTC, examples: [Asia/Shanghai]}
+    minRestores: {name: minRestores, in: query, schema: {type: integer, minimum: 0}}
+    fingerprint: {name: fingerprint, in: query, schema: {$ref: '#/components/schemas/Fingerprint'}}
+
+  responses:
+    FinishedJobs:
+      description: With `page`, memory and archive together, one row a run.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - type: object
+                required: [data, total]
+                properties:
+                  data:
+                    type: array
+                    items: {$ref: '#/components/schemas/Job'}
+                  total: {type: integer}
+                  archiveError:
+                    type: string
+                    description: The backend failed, so the list may hold only what this cluster has in memory.
+              - type: array
+                items: {$ref: '#/components/schemas/Job'}
+    BadRequest:
+      description: A parameter is wrong, or the page is past the end.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Error'}}}
+    NotFound:
+      description: The job or run is unknown or has expired.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Error'}}}
+    Busy:
+      description: Too many such requests are in progress. See `Retry-After`.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Error'}}}
+    Damaged:
+      description: The run's snapshot is damaged, too large or in a newer format.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Error'}}}
+    Unavailable:
+      description: The backend or the cluster cannot be read. The job may well exist.
+      content: {application/json: {schema: {$ref: '#/components/schemas/Error'}}}
+
+  schemas:
+    Id: {type: string, pattern: '^-?[0-9]{1,19}$'}
+    OptionalId: {type: [string, 'null'], pattern: '^-?[0-9]{1,19}$'}
+    Fingerprint: {type: string, pattern: '^[0-9a-f]{16}$'}
+    EngineTime:
+      type: [string, 'null']
+      description: In the zone of the engine's JVM. Null if it never happened.
+      pattern: '^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d$'
+
+    Error:
+      type: object
+      required: [status, message]
+      properties:
+        status: {const: fail}
+        message: {type: string}
+
+    UnknownJob:
+      type: object
+      required: [jobId]
+      maxProperties: 1
+      properties:
+        jobId: {$ref: '#/components/schemas/Id'}
+
+    Job:
+      type: object
+      description: >-
+        The engine's fields, from `jobId` to `metrics`, then the archiver's. `runs`, `timeZone` and
+        `diagnostics` are in /job-info only.
+      required: [jobId, jobName, jobStatus, createTime, startTime, jobDag, pluginJarsUrls, metrics]
+      properties:
+        jobId: {$ref: '#/components/schemas/Id'}
+        jobName: {type: [string, 'null']}
+        jobStatus: {type: string}
+        errorMsg: {type: [string, 'null'], description: Absent while the job runs. Redacted when `archived`.}
+        createTime: {$ref: '#/components/schemas/EngineTime'}
+        startTime: {$ref: '#/components/schemas/EngineTime'}
+        finishTime: {$ref: '#/components/schemas/EngineTime'}
+        envOptions: {type: object, description: Only while the job runs; later it is in `jobDag`.}
+        isStartWithSavePoint: {type: boolean, description: Only while the job runs.}
+        jobDag: {type: object}
+        pluginJarsUrls: {type: array}
+        metrics: {type: object}
+        runId: {$ref: '#/components/schemas/OptionalId'}
+        runs:
+          type: array
+          description: The ids of the job's runs, newest first.
+          items: {$ref: '#/components/schemas/Id'}
+        archived: {const: true, description: Present once the engine has forgotten the run.}
+        expiresAt:
+          type: [integer, 'null']
+          description: When an ended run leaves the archive; null for never.
+        timeZone: {type: string, description: The zone of the three printed times.}
+        trimmed:
+          type: array
+          description: Present if parts were cut to keep the snapshot within its bounds.
+          items: {type: string}
+        archiveError:
+          type: string
+          description: Present if the archive could not be read, so that its part of this answer is missing.
+        diagnostics: {$ref: '#/components/schemas/Diagnostics'}
+
+    Diagnostics:
+      type: object
+      description: The fields from `stateTimestamps` on are present only if `historyKnown`.
+      required: [jobId, generatedAt, historyKnown, createTimeMs, startTimeMs, finishTimeMs, findings]
+      if: {properties: {historyKnown: {const: true}}}
+      then:
+        required: [stateTimestamps, firstCreatedTimestamp, transitions, totalTransitions,
+                   totalPipelineRestoreCount, pipelines, resourceWaitMs, masterChanges, incomplete]
+      properties:
+        jobId: {$ref: '#/components/schemas/Id'}
+        generatedAt: {type: integer}
+        historyKnown: {type: boolean, description: 'False if nobody watched the run, as for an imported job.'}
+        createTimeMs: {type: [integer, 'null']}
+        startTimeMs: {type: [integer, 'null']}
+        finishTimeMs: {type: [integer, 'null']}
+        findings:
+          type: array
+          items: {$ref: '#/components/schemas/Finding'}
+        stateTimestamps: {$ref: '#/components/schemas/StateTimestamps'}
+        firstCreatedTimestamp: {type: [integer, 'null']}
+        transitions: {$ref: '#/components/schemas/Transitions'}
+        totalTransitions: {type: integer}
+        totalPipelineRestoreCount: {type: integer}
+        pipelines:
+          type: array
+          items: {$ref: '#/components/schemas/Pipeline'}
+        resourceWaitMs:
+          type: [integer, 'null']
+          description: The wait for slots before the first start; null while it lasts.
+        masterChanges:
+          type: array
+          description: Newest first.
+          items:
+            type: object
+            required: [timestampMs, interruptedState, resumedAt]
+            properties:
+              timestampMs: {type: integer}
+              interruptedState: {type: string}
+              resumedAt: {type: [integer, 'null']}
+        incomplete: {type: boolean, description: True if events are known to be missing.}
+
+    Pipeline:
+      type: object
+      required: [pipelineId, pipelineStatus, restoreCount, maxRestoreCount, stateTimestamps,
+                 firstCreatedTimestamp, transitions, totalTransitions]
+      properties:
+        pipelineId: {type: integer}
+        pipelineStatus: {type: string}
+        restoreCount: {type: integer, description: Counted across master changes.}
+        maxRestoreCount: {type: [integer, 'null']}
+        stateTimestamps: {$ref: '#/components/schemas/StateTimestamps'}
+        firstCreatedTimestamp: {type: [integer, 'null']}
+        transitions: {$ref: '#/components/schemas/Transitions'}
+        totalTransitions: {type: integer, description: Includes evicted transitions.}
+
+    StateTimestamps:
+      type: object
+      description: When each state was last entered.
+      additionalProperties: {type: integer}
+
+    Transitions:
+      type: array
+      description: Newest first.
+      items:
+        type: object
+        required: [fromState, toState, timestampMs]
+        properties:
+          fromState: {type: [string, 'null']}
+          toState: {type: string}
+          timestampMs: {type: integer}
+
+    Finding:
+      type: object
+      required: [type, message, since]
+      properties:
+        type: {type: string, enum: [CRASH_LOOP, SAVEPOINT_LOST, STUCK]}
+        message: {type: string}
+        since: {type: integer}
+        pipelineId: {type: integer}
+        failedAttempts: {type: integer}
+        sameFingerprint: {type: boolean, description: Absent if the fingerprints do not tell.}
+        exceptionFingerprint: {$ref: '#/components/schemas/Fingerprint'}
+        state: {type: string}
+        taskGroups:
+          type: array
+          items:
+            type: object
+            required: [pipelineId, taskGroupId, state, since, worker]
+            properties:
+              pipelineId: {type: integer}
+              taskGroupId: {$ref: '#/components/schemas/Id'}
+              state: {type: string}
+              since: {type: integer}
+              worker: {type: [string, 'null']}
+
+    Failures:
+      type: object
+      description: Unless `historyKnown`, the lists and the count are null, which is not "no failures".
+      required: [jobId, runId, historyKnown, attempts, failures, totalFailures, firstFailure]
+      properties:
+        jobId: {$ref: '#/components/schemas/Id'}
+        runId: {$ref: '#/components/schemas/OptionalId'}
+        historyKnown: {type: boolean}
+        incomplete: {type: boolean, description: True if events are known to be missing.}
+        attempts:
+          type: [array, 'null']
+          description: Newest first.
+          items: {$ref: '#/components/schemas/Attempt'}
+        failures:
+          type: [array, 'null']
+          maxItems: 100
+          items: {$ref: '#/components/schemas/Failure'}
+        totalFailures: {type: [integer, 'null'], description: 'Includes evicted failures, but not suppressed ones.'}
+        firstFailure:
+          oneOf:
+            - $ref: '#/components/schemas/Failure'
+            - type: 'null'
+
+    Attempt:
+      type: object
+      required: [pipelineId, attempt, attemptStartedAt, attemptRunningAt, attemptEndedAt, endState,
+                 failureCount, suppressedCount]
+      properties:
+        pipelineId: {type: integer}
+        attempt: {type: integer, minimum: 0}
+        attemptStartedAt: {type: integer}
+        attemptRunningAt: {type: [integer, 'null']}
+        attemptEndedAt: {type: [integer, 'null']}
+        endState: {type: [string, 'null']}
+        failureCount: {type: integer}
+        suppressedCount: {type: integer, description: Failures that were counted but not recorded.}
+
+    Failure:
+      type: object
+      required: [sequence, timestamp, jobId, pipelineId, attempt, attemptStartedAt, scope, source,
+                 taskGroupId, taskId, taskName, worker, exceptionType, exceptionFingerprint, category,
+                 message, messageTruncated, messageOriginalBytes,
+                 stackTrace, stackTraceTruncated, stackTraceOriginalBytes]
+      properties:
+        sequence: {type: integer, minimum: 1}
+        timestamp: {type: integer}
+        jobId: {$ref: '#/components/schemas/Id'}
+        pipelineId: {type: integer}
+        attempt: {type: integer, minimum: 0}
+        attemptStartedAt: {type: integer}
+        scope: {type: string, enum: [TASK_GROUP, PIPELINE]}
+        source:
+          type: string
+          enum: [WORKER, NODE_LOSS, DEPLOY, MASTER_RECOVERY, CHECKPOINT, RESOURCE, ENGINE]
+        taskGroupId: {$ref: '#/components/schemas/OptionalId'}
+        taskId: {$ref: '#/components/schemas/OptionalId'}
+        taskName: {type: [string, 'null'], description: The name of the task group unless `taskId` is set.}
+        worker: {type: [string, 'null']}
+        exceptionType: {type: [string, 'null']}
+        exceptionFingerprint: {type: [string, 'null'], pattern: '^[0-9a-f]{16}$'}
+        category: {enum: [AUTH, UNAVAILABLE, null]}
+        message: {type: [string, 'null']}
+        messageTruncated: {type: boolean}
+        messageOriginalBytes: {type: integer}
+        stackTrace: {type: [string, 'null']}
+        stackTraceTruncated: {type: boolean}
+        stackTraceOriginalBytes: {type: integer}
+
+    Summary:
+      type: object
+      description: What comes from the history is null when that is unknown.
+      required: [jobId, runId, jobName, jobStatus, createTime, startTime, finishTime, resourceWaitMs,
+                 restoreCount, totalFailures, firstFailureMessage, fingerprints]
+      properties:
+        jobId: {$ref: '#/components/schemas/Id'}
+        runId: {$ref: '#/components/schemas/Id'}
+        jobName: {type: [string, 'null']}
+        jobStatus: {type: string}
+        createTime: {type: [integer, 'null']}
+        startTime: {type: [integer, 'null']}
+        finishTime: {type: integer}
+        resourceWaitMs: {type: [integer, 'null']}
+        restoreCount: {type: [integer, 'null']}
+        totalFailures: {type: [integer, 'null']}
+        firstFailureMessage: {type: [string, 'null']}
+        fingerprints:
+          type: array
+          items: {$ref: '#/components/schemas/Fingerprint'}
+
+    CheckpointOverview:
+      type: object
+      required: [jobId]
+      properties:
+        jobId: {$ref: '#/components/schemas/Id'}
+        updatedAt: {type: integer}
+        archiveError: {type: string, description: The engine holds the job but its snapshot could not be read.}
+        pipelines:
+          type: array
+          items:
+            type: object
+            required: [pipelineId, counts]
+            properties:
+              pipelineId: {type: integer}
+              counts:
+                type: object
+                description: '`triggered`, `completed`, `failed`, `inProgress` and `restored`.'
+                additionalProperties: {type: integer}
+              latestCompleted: {$ref: '#/components/schemas/Checkpoint'}
+              latestFailed: {$ref: '#/components/schemas/Checkpoint'}
+              latestSavepoint: {$ref: '#/components/schemas/Checkpoint'}
+              inProgress: {type: array}
+              history:
+                type: array
+                items: {$ref: '#/components/schemas/CheckpointEntry'}
+
+    CheckpointEntry:
+      type: object
+      required: [pipelineId, checkpoint]
+      properties:
+        pipelineId: {type: integer}
+        checkpoint: {$ref: '#/components/schemas/Checkpoint'}
+
+    Checkpoint:
+      type: object
+      description: Empty if there is none.
+      properties:
+        checkpointId: {type: integer}
+        checkpointType: {type: [string, 'null']}
+        status: {type: [string, 'null']}
+        triggerTimestamp: {type: integer}
+        completedTimestamp: {type: integer}
+        durationMillis: {type: integer}
+        stateSize: {type: integer}
+        failureReason: {type: string}
+
+    Snapshot:
+      type: object
+      description: A stored snapshot. docs/format.md has all of its fields.
+      required: [formatVersion, jobId, runId, jobStatus, finishTime]
+      additionalProperties: true
+      properties:
+        formatVersion: {type: integer}
+        jobId: {$ref: '#/components/schemas/Id'}
+        runId: {$ref: '#/components/schemas/Id'}
+        jobStatus: {type: string}
+        finishTime: {type: integer}
+
+    IncompleteExport:
+      type: object
+      description: The last line of an export that is not whole.
+      required: [status, message, exported]
+      properties:
+        status: {const: fail}
+        message: {type: string}
+        exported: {type: integer}
+        unreadableCount: {type: integer}
+        unreadable:
+          type: array
+          items:
+            type: object
+            required: [key, reason]
+            properties:
+              key: {type: string}
+              reason: {type: string}
+
+    Health:
+      type: object
+      description: With an engine, the node's metrics and hooks stand beside these fields.
+      required: [status, problems, engine, location, backend, archiveId, retention]
+      additionalProperties: true
+      properties:
+        status:
+          type: string
+          enum: [UP, DEGRADED, DOWN]
+          description: DOWN if the backend cannot be read, DEGRADED for any other problem.
+        problems:
+          type: array
+          description: One sentence for each thing that is wrong.
+          items: {type: string}
+        engine: {type: boolean, description: False under `zeta-archiver serve`.}
+        location: {type: string}
+        backend: {type: string, enum: [OK, AUTH, UNAVAILABLE, DAMAGED]}
+        archiveId: {type: [string, 'null']}
+        retention: {type: [object, 'null'], description: The rule in force; null if none is recorded.}
