@@ -1,0 +1,41 @@
+package dev.zetaarchiver.internal.format;
+
+import dev.zetaarchiver.internal.model.RunKey;
+import dev.zetaarchiver.internal.model.RunSummary;
+import dev.zetaarchiver.internal.model.Snapshot;
+
+/** A snapshot together with the bytes that store it. */
+public final class EncodedSnapshot {
+  private final Snapshot snapshot;
+  private final byte[] bytes;
+  private final int unpackedSize;
+
+  EncodedSnapshot(Snapshot snapshot, byte[] bytes, int unpackedSize) {
+    this.snapshot = snapshot;
+    this.bytes = bytes;
+    this.unpackedSize = unpackedSize;
+  }
+
+  /** Returns the snapshot as it is stored, so after any trimming. */
+  public Snapshot snapshot() {
+    return snapshot;
+  }
+
+  /** Returns the stored bytes, not a copy. */
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  /** Returns the length of the JSON in bytes. */
+  public int unpackedSize() {
+    return unpackedSize;
+  }
+
+  public RunKey key() {
+    return snapshot.key();
+  }
+
+  public RunSummary summary() {
+    return Summaries.of(snapshot);
+  }
+}

@@ -1,0 +1,134 @@
+package dev.zetaarchiver.internal.format;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.zetaarchiver.internal.model.Snapshot;
+import java.io.IOException;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a snapshot into its stored bytes and back, within the format's bounds. */
+public final class SnapshotCodec {
+  public static final int MAX_STORED_BYTES = 1024 * 1024;
+  public static final int MAX_UNPACKED_BYTES = 16 * 1024 * 1024;
+
+  /** Bounds the memory of a parsed snapshot, which a limit on bytes alone does not. */
+  static final int MAX_TOKENS = 500_000;
+
+  private static final JsonFactory PARSERS =
+      JsonFactory.builder()
+          .streamReadConstraints(Json.limits().maxTokenCount(MAX_TOKENS).build())
+          .build();
+
+  private SnapshotCodec() {}
+
+  /** Encodes any snapshot, trimming and marking one that is too large. It does not redact. */
+  public static EncodedSnapshot encode(Snapshot snapshot) {
+    EncodedSnapshot whole = encodeIfFits(snapshot);
+    return whole == null ? Trimming.fit(snapshot) : whole;
+  }
+
+  static @Nullable EncodedSnapshot encodeIfFits(Snapshot snapshot) {
+    byte[] json = Bounds.json(snapshot, Bounds.WHOLE);
+    byte[] stored = json == null ? null : Frames.pack(json);
+    return json == null || stored == null || stored.length > MAX_STORED_BYTES
+        ? null
+        : new EncodedSnapshot(snapshot, stored, json.length);
+  }
+
+  public static EncodedSnapshot decode(byte[] stored) throws FormatException {
+    byte[] json = content(stored);
+    try (JsonParser parser = PARSERS.createParser(json)) {
+      FormatException.requireReadable(versionOf(json));
+      Snapshot snapshot = Json.mapper().readValue(parser, Snapshot.class);
+      if (parser.nextToken() != null) {
+        throw new FormatException("more than one JSON value");
+      }
+      FormatException.requireReadable(snapshot.formatVersion());
+      return new EncodedSnapshot(snapshot, stored, json.length);
+    } catch (IOException e) {
+      throw invalid(e);
+    }
+  }
+
+  /** Returns the JSON on one line. It checks the frame and its bounds, but does not parse. */
+  public static byte[] unpack(byte[] stored) throws FormatException {
+    byte[] json = content(stored);
+    // Valid JSON has line breaks only between tokens, where a space means the same.
+    for (int i = 0; i < json.length; i++) {
+      if (json[i] == '\n' || json[i] == '\r') {
+        json[i] = ' ';
+      }
+    }
+    return json;
+  }
+
+  /** Reads a snapshot from its JSON, as an export holds it. */
+  public static Snapshot parse(JsonNode json) throws FormatException {
+    if (!json.isObject()) {
+      throw new FormatException("not a JSON object");
+    }
+    JsonNode version = json.path("formatVersion");
+    FormatException.requireReadable(version.isIntegralNumber() ? version.longValue() : 0);
+    try {
+      return Json.mapper().treeToValue(json, Snapshot.class);
+    } catch (JsonProcessingException e) {
+      throw invalid(e);
+    }
+  }
+
+  private static byte[] content(byte[] stored) throws FormatException {
+    if (stored.length > MAX_STORED_BYTES) {
+      throw new FormatException("larger than the limit of " + MAX_STORED_BYTES + " bytes");
+    }
+    return Frames.unpack(stored, MAX_UNPACKED_BYTES);
+  }
+
+  // Asked first, because a newer format may not bind to today's fields at all.
+  private static long versionOf(byte[] json) throws IOException {
+    // The parser would take UTF-16 or a byte order mark, which an exported line must not have.
+    if (json.length < 2 || json[0] <= 0 || json[1] == 0) {
+      throw new FormatException("not JSON in plain UTF-8");
+    }
+    try (JsonParser parser = PARSERS.createParser(json)) {
+      if (parser.nextToken() != JsonToken.START_OBJECT) {
+        throw new FormatException("not a JSON object");
+      }
+      for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+        if (parser.nextToken() == JsonToken.VALUE_NUMBER_INT && name.equals("formatVersion")) {
+          return parser.getLongValue();
+        }
+        parser.skipChildren();
+      }
+      return 0;
+    }
+  }
+
+  private static FormatException invalid(IOException e) {
+    if (e instanceof FormatException) {
+      return (FormatException) e;
+    }
+    String where = "";
+    if (e instanceof JsonMappingException) {
+      where =
+          ((JsonMappingException) e)
+              .getPath().stream()
+                  .map(step -> step.getFieldName() == null ? step.getIndex() : step.getFieldName())
+                  .map(step -> "/" + step)
+                  .collect(Collectors.joining());
+    }
+    Throwable cause = e.getCause() == null ? e : e.getCause();
+    String reason =
+        cause instanceof JsonProcessingException
+            ? ((JsonProcessingException) cause).getOriginalMessage()
+            : cause.getMessage();
+    return new FormatException(
+        Summaries.head(
+            "not a valid snapshot" + (where.isEmpty() ? "" : " at " + where) + ": " + reason, 400),
+        e);
+  }
+}

@@ -1,0 +1,107 @@
+package dev.zetaarchiver.internal.index;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import dev.zetaarchiver.internal.model.RunSummary;
+import dev.zetaarchiver.internal.model.ValueStyle;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.immutables.value.Value;
+import org.jspecify.annotations.Nullable;
+
+/** Which runs a list or an export takes. A run must meet every condition that is set. */
+@Value.Immutable
+@ValueStyle
+@JsonSerialize(as = JobFilter.class)
+public abstract class JobFilter {
+  /** Any of these; empty for all. */
+  public abstract Set<String> statuses();
+
+  /** A part of the job's name, in any letter case. */
+  public abstract @Nullable String name();
+
+  /** The earliest finish time taken. */
+  public abstract @Nullable Long since();
+
+  /** The first finish time that is no longer taken. */
+  public abstract @Nullable Long until();
+
+  public abstract @Nullable Long minRestores();
+
+  public abstract @Nullable String fingerprint();
+
+  public static JobFilter all() {
+    return ImmutableJobFilter.builder().build();
+  }
+
+  /**
+   * Reads {@code status}, {@code name}, {@code since}, {@code until}, {@code minRestores} and
+   * {@code fingerprint}. A blank one is not set. A date in {@code until} includes that day.
+   *
+   * @throws IllegalArgumentException whose message starts with the parameter and gives the cause
+   */
+  public static JobFilter parse(
+      Function<String, @Nullable String> parameter, ZoneId zone, Clock clock) {
+    return new FilterParser(parameter, zone, clock).parse();
+  }
+
+  public final boolean matches(RunSummary run) {
+    Long minRestores = minRestores();
+    Long restores = run.restoreCount();
+    return run.finishTime() >= earliest()
+        && run.finishTime() <= latest()
+        && (statuses().isEmpty() || statuses().contains(run.jobStatus()))
+        && (minRestores == null || (restores == null ? 0 : restores) >= minRestores)
+        && (fingerprint() == null || run.fingerprints().contains(fingerprint()))
+        && matchesName(run.jobName());
+  }
+
+  final boolean matchesName(@Nullable String jobName) {
+    String name = name();
+    return name == null || (jobName != null && fold(jobName).contains(fold(name)));
+  }
+
+  static String fold(String text) {
+    // Lower-casing spells sigma by its place in a word, which a part of that word may not share.
+    return text.toLowerCase(Locale.ROOT).replace('ς', 'σ');
+  }
+
+  final long earliest() {
+    Long since = since();
+    return since == null ? Long.MIN_VALUE : since;
+  }
+
+  final long latest() {
+    Long until = until();
+    return until == null ? Long.MAX_VALUE : until - 1;
+  }
+
+  /** Returns the conditions that are set, in a form that {@link #parse} reads back. */
+  @JsonValue
+  public final Map<String, Object> toJson() {
+    Map<String, Object> json = new LinkedHashMap<>();
+    putIfSet(json, "status", statuses().isEmpty() ? null : String.join(",", statuses()));
+    putIfSet(json, "name", name());
+    putIfSet(json, "since", instant(since()));
+    putIfSet(json, "until", instant(until()));
+    putIfSet(json, "minRestores", minRestores());
+    putIfSet(json, "fingerprint", fingerprint());
+    return json;
+  }
+
+  private static @Nullable String instant(@Nullable Long time) {
+    return time == null ? null : Instant.ofEpochMilli(time).toString();
+  }
+
+  private static void putIfSet(Map<String, Object> json, String name, @Nullable Object value) {
+    if (value != null) {
+      json.put(name, value);
+    }
+  }
+}

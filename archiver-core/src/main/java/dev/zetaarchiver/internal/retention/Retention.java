@@ -1,0 +1,68 @@
+package dev.zetaarchiver.internal.retention;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import dev.zetaarchiver.internal.model.ValueStyle;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.immutables.value.Value;
+import org.jspecify.annotations.Nullable;
+
+/** How long a finished run stays in the archive. */
+@Value.Immutable(builder = false, copy = false)
+@ValueStyle
+@JsonSerialize(as = Retention.class)
+public abstract class Retention {
+  /** The engine's {@code history-job-expire-minutes}. */
+  @Value.Parameter
+  public abstract Duration engineExpiry();
+
+  /** Null for forever. */
+  @Value.Parameter
+  public abstract @Nullable Duration keepAfterExpiry();
+
+  public static Retention of(Duration engineExpiry, @Nullable Duration keepAfterExpiry) {
+    return ImmutableRetention.of(engineExpiry, keepAfterExpiry);
+  }
+
+  @Value.Check
+  void requireNotNegative() {
+    Duration keep = keepAfterExpiry();
+    if (engineExpiry().isNegative() || (keep != null && keep.isNegative())) {
+      throw new IllegalArgumentException("A retention period cannot be negative.");
+    }
+  }
+
+  /** Returns the first moment at which a run is expired, or null if it never is. */
+  public final @Nullable Long expiresAt(long finishTime) {
+    Duration keep = keepAfterExpiry();
+    try {
+      return keep == null ? null : Math.addExact(finishTime, engineExpiry().plus(keep).toMillis());
+    } catch (ArithmeticException beyondAnyClock) {
+      return null;
+    }
+  }
+
+  /** Returns the earliest finish time of a run that has not expired at {@code now}. */
+  public final long oldestKept(long now) {
+    Long lifetime = expiresAt(0);
+    return lifetime == null ? Long.MIN_VALUE : now - lifetime + 1;
+  }
+
+  /** Returns the rule as {@code archive.json} and the health route show it. */
+  @JsonValue
+  public final Map<String, @Nullable Long> toJson() {
+    Duration keep = keepAfterExpiry();
+    Map<String, @Nullable Long> json = new LinkedHashMap<>();
+    json.put("engineExpiryMs", millis(engineExpiry()));
+    json.put("keepAfterExpiryMs", keep == null ? null : millis(keep));
+    return json;
+  }
+
+  private static long millis(Duration duration) {
+    return duration.compareTo(Duration.ofMillis(Long.MAX_VALUE)) < 0
+        ? duration.toMillis()
+        : Long.MAX_VALUE;
+  }
+}
