@@ -1,0 +1,135 @@
+package dev.zetaarchiver.internal.hdfs;
+
+import dev.zetaarchiver.internal.backend.Causes;
+import dev.zetaarchiver.store.StoreException;
+import dev.zetaarchiver.store.StoreException.Kind;
+import java.net.SocketException;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import javax.security.sasl.SaslException;
+import org.apache.hadoop.ipc.RemoteException;
+import org.apache.hadoop.security.AccessControlException;
+import org.jspecify.annotations.Nullable;
+
+/** Puts Hadoop's errors in an operator's words. */
+final class HdfsErrors {
+  private static final int MAX_DETAIL = 300;
+
+  private final String location;
+  private final String verb;
+
+  HdfsErrors(String location, String verb) {
+    this.location = location;
+    this.verb = verb;
+  }
+
+  StoreException describe(Throwable e) {
+    HdfsFault fault = Causes.find(e, HdfsFault.class);
+    if (fault != null) {
+      return failure(fault.kind, String.valueOf(fault.getMessage()), null);
+    }
+    String detail = " (" + firstLine(Causes.root(e)) + "). ";
+    if (isBelowAFile(e)) {
+      return unavailable(
+          "a file is where a folder must be" + detail + "Move it, or change uri.", e);
+    }
+    if (has(e, "AccessControlException") || has(e, "AuthorizationException")) {
+      return failure(
+          Kind.AUTH,
+          detail.contains("Permission denied")
+              ? "access denied" + detail + "Give this user the archive's folder."
+              : "the cluster refused the login"
+                  + detail
+                  + "For Kerberos, set options.kerberos-principal, kerberos-keytab and site-files.",
+          e);
+    }
+    if (Causes.find(e, UnknownHostException.class) != null) {
+      return unavailable(
+          "the host is not known"
+              + detail
+              + "Correct uri; a name service must be defined in options.site-files.",
+          e);
+    }
+    if (Causes.find(e, SocketTimeoutException.class) != null) {
+      return timedOut();
+    }
+    if (isNetworkFailure(e)) {
+      return unavailable(
+          "no connection to the cluster" + detail + "Check that it is up, and the port in uri.", e);
+    }
+    if (Causes.find(e, SaslException.class) != null
+        || has(e, "SaslException")
+        || detail.contains("Kerberos principal")
+        || detail.contains("SIMPLE auth")) {
+      return failure(
+          Kind.AUTH,
+          "Kerberos authentication failed"
+              + detail
+              + "Check that options.site-files are this cluster's, and the clocks.",
+          e);
+    }
+    return unavailable(explain(e, detail), e);
+  }
+
+  private static String explain(Throwable e, String detail) {
+    if (has(e, "SafeModeException")) {
+      return "the NameNode is in safe mode. Wait for it to leave, or see hdfs dfsadmin -safemode.";
+    }
+    if (has(e, "StandbyException")) {
+      return "the NameNode is a standby. Name the HA name service in uri, and check that one of"
+          + " its NameNodes is active.";
+    }
+    if (has(e, "QuotaExceededException")) {
+      return "the folder's quota is used up" + detail + "Raise it, or shorten keep-after-expiry.";
+    }
+    return "HDFS failed"
+        + detail
+        + "Check that uri has the NameNode's RPC port, and that DataNodes are up and have space.";
+  }
+
+  StoreException timedOut() {
+    return unavailable(
+        "the cluster did not answer in time. Check it and the network, or raise options.timeout.",
+        null);
+  }
+
+  private StoreException unavailable(String causeAndNextStep, @Nullable Throwable cause) {
+    return failure(Kind.UNAVAILABLE, causeAndNextStep, cause);
+  }
+
+  StoreException failure(Kind kind, String causeAndNextStep, @Nullable Throwable cause) {
+    return new StoreException(kind, location + ": cannot " + verb + ": " + causeAndNextStep, cause);
+  }
+
+  static boolean isNetworkFailure(Throwable e) {
+    return Causes.find(e, SocketException.class) != null
+        || Causes.find(e, SocketTimeoutException.class) != null
+        || Causes.find(e, UnknownHostException.class) != null;
+  }
+
+  // Outside of writes, the NameNode reports this as a refused permission.
+  static boolean isBelowAFile(Throwable e) {
+    return has(e, "ParentNotDirectoryException")
+        || (e instanceof AccessControlException && firstLine(e).contains("is not a directory"));
+  }
+
+  /** Looks for a class by the end of its name, since the NameNode's exceptions come as names. */
+  static boolean has(Throwable e, String className) {
+    return Causes.chain(e).stream()
+        .map(
+            t ->
+                t instanceof RemoteException
+                    ? String.valueOf(((RemoteException) t).getClassName())
+                    : t.getClass().getName())
+        .anyMatch(name -> name.endsWith(className));
+  }
+
+  // A remote message goes on with the server's stack trace.
+  static String firstLine(Throwable e) {
+    String message = e.getMessage() == null ? "" : e.getMessage().trim();
+    String line = message.replaceFirst("(?s)\\.?\\s*(\\R.*)?$", "");
+    return line.isEmpty()
+        ? e.getClass().getSimpleName()
+        : line.substring(0, Math.min(line.length(), MAX_DETAIL));
+  }
+}

@@ -1,0 +1,48 @@
+package dev.zetaarchiver.internal.s3;
+
+import dev.zetaarchiver.internal.backend.Causes;
+import dev.zetaarchiver.store.StoreException.Kind;
+import java.io.InterruptedIOException;
+import java.net.SocketException;
+import java.net.UnknownHostException;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
+import software.amazon.awssdk.core.SdkSystemSetting;
+
+/** The SDK's default credential chain, with failures that can be told from those of S3. */
+final class DefaultChain implements AwsCredentialsProvider, AutoCloseable {
+  // Not the SDK's shared instance, which closing one store would close for all.
+  private final DefaultCredentialsProvider chain = DefaultCredentialsProvider.builder().build();
+
+  @Override
+  public AwsCredentials resolveCredentials() {
+    try {
+      return chain.resolveCredentials();
+    } catch (RuntimeException e) {
+      // The chain's own message quotes what STS or a credential process answered.
+      if (Causes.find(e, SocketException.class) != null
+          || Causes.find(e, InterruptedIOException.class) != null
+          || Causes.find(e, UnknownHostException.class) != null) {
+        throw new S3Fault(
+            Kind.UNAVAILABLE,
+            "the service that renews the credentials does not answer. Check the way to STS or to"
+                + " the machine's role.");
+      }
+      throw new S3Fault(Kind.AUTH, noCredentials());
+    }
+  }
+
+  private static String noCredentials() {
+    return SdkSystemSetting.AWS_WEB_IDENTITY_TOKEN_FILE.getStringValue().isPresent()
+        ? "the web identity token gave no credentials. Check the token file, AWS_ROLE_ARN, the"
+            + " role's trust policy and that STS can be reached."
+        : "no credentials were found. Set options.access-key and options.secret-key, or give this"
+            + " process AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, a profile or a role.";
+  }
+
+  @Override
+  public void close() {
+    chain.close();
+  }
+}

@@ -1,0 +1,105 @@
+package dev.zetaarchiver.internal.s3;
+
+import dev.zetaarchiver.internal.backend.Timeouts;
+import dev.zetaarchiver.internal.typed.Options;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The checked options of an S3 archive. It names no SDK class, so reading them loads none. */
+final class S3Settings {
+  // The Hadoop providers that static keys or the SDK's default chain stand in for.
+  private static final Pattern COVERED_PROVIDER =
+      Pattern.compile(
+          "(?:[\\w.]+\\.)?(?:SimpleAWS|TemporaryAWS|EnvironmentVariable|SystemPropert(?:y|ies)"
+              + "|InstanceProfile|IAMInstance|Container|Profile|WebIdentityToken(?:File)?"
+              + "|Default(?:AWS)?)CredentialsProvider(?:Chain)?");
+
+  final @Nullable Endpoint endpoint;
+  final @Nullable String region;
+  final boolean pathStyle;
+  final @Nullable String accessKey;
+  final @Nullable String secretKey;
+  final @Nullable String sessionToken;
+  final Encryption encryption;
+  final @Nullable String kmsKeyId;
+  final Duration timeout;
+  final Duration connectTimeout;
+  final boolean checksums;
+  final boolean conditionalPut;
+  final boolean bulkDelete;
+
+  S3Settings(Options options) {
+    endpoint = endpoint(options);
+    String named = options.parsed("region", S3Settings::parseRegion, "fs.s3a.endpoint.region");
+    region = named == null && endpoint != null ? endpoint.region() : named;
+    pathStyle =
+        options.flag(
+            "path-style-access",
+            endpoint != null && endpoint.looksSelfHosted(),
+            "fs.s3a.path.style.access");
+    accessKey = options.text("access-key", "access-key-id", "fs.s3a.access.key");
+    secretKey = options.text("secret-key", "secret-access-key", "fs.s3a.secret.key");
+    sessionToken = options.text("session-token", "fs.s3a.session.token");
+    Encryption asked =
+        options.parsed(
+            "encryption",
+            Encryption::parse,
+            "fs.s3a.encryption.algorithm",
+            "fs.s3a.server-side-encryption-algorithm");
+    kmsKeyId =
+        options.text("kms-key-id", "fs.s3a.encryption.key", "fs.s3a.server-side-encryption.key");
+    encryption =
+        asked != null ? asked : kmsKeyId != null ? Encryption.SSE_KMS : Encryption.BUCKET_DEFAULT;
+    timeout = Timeouts.read(options, "timeout", Duration.ofSeconds(30));
+    connectTimeout = Timeouts.read(options, "connect-timeout", Duration.ofSeconds(3));
+    checksums = options.flag("checksums", true);
+    conditionalPut = options.flag("conditional-put", true, "fs.s3a.create.conditional.enabled");
+    bulkDelete = options.flag("bulk-delete", true, "fs.s3a.multiobjectdelete.enable");
+    options.parsed("fs.s3a.aws.credentials.provider", S3Settings::requireCovered);
+    options.rejectUnknown();
+
+    checkKeys();
+    if (kmsKeyId != null && encryption != Encryption.SSE_KMS) {
+      throw new IllegalArgumentException(
+          "options.kms-key-id is used only with sse-kms. Remove it, or set encryption: sse-kms.");
+    }
+  }
+
+  private static @Nullable Endpoint endpoint(Options options) {
+    String text = options.text("endpoint", "fs.s3a.endpoint");
+    boolean tls = options.flag("fs.s3a.connection.ssl.enabled", true);
+    Endpoint endpoint = text == null ? null : Endpoint.parse(text, tls);
+    return endpoint == null || endpoint.isGlobalAws() ? null : endpoint;
+  }
+
+  private static String parseRegion(String text) {
+    if (!text.matches("[\\w-]{1,63}")) {
+      throw new IllegalArgumentException("Write the region's code, such as eu-west-1.");
+    }
+    // A compatible store may tell "US" from "us", but AWS codes are all in lower case.
+    return text.matches("(?i)[a-z]{2}(-[a-z]+)+-\\d+") ? text.toLowerCase(Locale.ROOT) : text;
+  }
+
+  private static String requireCovered(String providers) {
+    for (String provider : providers.split(",")) {
+      if (!COVERED_PROVIDER.matcher(provider.trim()).matches()) {
+        throw new IllegalArgumentException(
+            "The archiver uses access-key and secret-key, or else the AWS default chain. Remove"
+                + " this option; to assume a role, name it in an AWS profile.");
+      }
+    }
+    return providers;
+  }
+
+  private void checkKeys() {
+    if ((accessKey == null) != (secretKey == null) || (sessionToken != null && accessKey == null)) {
+      throw new IllegalArgumentException(
+          "options."
+              + (accessKey == null ? "access-key" : "secret-key")
+              + " is missing. Give both access-key and secret-key, or no keys at all to use the"
+              + " AWS default chain.");
+    }
+  }
+}
