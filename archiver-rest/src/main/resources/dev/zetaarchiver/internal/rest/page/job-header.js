@@ -1,0 +1,128 @@
+import { routeUrl } from "./api.js";
+import { copyButton } from "./copy-button.js";
+import { h } from "./dom.js";
+import { count, dateTime, duration, relative, zoneName } from "./format.js";
+import { icon } from "./icons.js";
+import { jobHref } from "./routes.js";
+import { statusBadge } from "./status.js";
+import { code, facts, known, note, time, unavailable } from "./widgets.js";
+
+export function jobHeader(run, logLink) {
+  const { info } = run;
+  return h(
+    "header",
+    { class: "page-head" },
+    h(
+      "div",
+      { class: "identity" },
+      h(
+        "div",
+        { class: "title" },
+        h("h1", { title: info.jobName }, info.jobName || "Name unavailable"),
+        statusBadge(info.jobStatus),
+      ),
+      h(
+        "div",
+        { class: "byline" },
+        h("span", null, code(run.jobId), copyButton("Copy id", run.jobId, "copy-id")),
+        h("span", { id: "keeping" }, keeping(run)),
+      ),
+    ),
+    h(
+      "div",
+      { class: "actions" },
+      logLink,
+      h(
+        "a",
+        {
+          class: "button",
+          href: routeUrl(`job-info/${run.jobId}`, { run: run.runId }),
+          "data-key": "json",
+        },
+        icon("external"),
+        "JSON",
+      ),
+    ),
+    runSwitch(run),
+  );
+}
+
+export function jobFigures(run) {
+  const { diagnostics, record, info } = run;
+  const zone = zoneName(run.createdAt ?? run.now);
+  return facts("figures card", [
+    [`Submitted (${zone})`, known(run.createdAt, time)],
+    [`Finished (${zone})`, run.ended ? known(run.finishedAt, time) : "not yet"],
+    ["Duration", ranFor(run)],
+    [
+      "Resource wait",
+      run.watched && !run.ended && diagnostics.resourceWaitMs == null
+        ? "still waiting"
+        : known(diagnostics.resourceWaitMs, duration),
+    ],
+    ["Restarts", known(diagnostics.totalPipelineRestoreCount, count)],
+    ["Failures", known(record?.totalFailures, count)],
+    ["Rows written", known(info.metrics?.SinkWriteCount, count)],
+  ]);
+}
+
+/** What is missing from the record as a whole. */
+export function gapNotes(run) {
+  const { trimmed = [], archiveError } = run.info;
+  return [
+    archiveError &&
+      note(`The archive could not be read, so this is only what the engine holds. ${archiveError}`),
+    !run.watched &&
+      !archiveError &&
+      note(
+        "The history of this run is unknown: it was imported, or it ran without the archiver. It may have had failures and restarts that are not shown.",
+      ),
+    run.diagnostics.incomplete &&
+      note("This history is incomplete: recording began late, or some events were dropped."),
+    trimmed.length > 0 &&
+      note(`This run was too large to store whole. Trimmed: ${trimmed.join(", ")}.`),
+  ];
+}
+
+function ranFor(run) {
+  if (run.startedAt == null) {
+    if (!run.watched) return unavailable();
+    return run.ended ? "never ran" : "not started";
+  }
+  if (!run.ended) return `${duration(run.now - run.startedAt)} so far`;
+  return known(run.finishedAt, (end) => duration(end - run.startedAt));
+}
+
+function keeping({ ended, info }) {
+  if (!ended) return [h("span", { class: "pulse" }), "Live: refreshes by itself"];
+  const where = info.archived ? "From the archive" : "Held by the engine";
+  return info.expiresAt == null
+    ? `${where}; no expiry is set`
+    : [
+        `${where}; ${info.archived ? "expires" : "leaves the archive"} ${relative(info.expiresAt)}, at `,
+        time(info.expiresAt),
+      ];
+}
+
+function runSwitch({ jobId, runId, info }) {
+  const runs = info.runs ?? [];
+  if (runs.length < 2) return null;
+  // A run's id is the time at which the engine initialized it.
+  return h(
+    "nav",
+    { id: "runs", "aria-label": "Runs of this job" },
+    runs.map((id, index) =>
+      h(
+        "a",
+        {
+          class: "button",
+          href: jobHref(jobId, id),
+          "aria-current": id === runId && "page",
+          "data-key": `run-${id}`,
+        },
+        h("strong", null, `Run ${runs.length - index}`),
+        dateTime(Number(id)),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,128 @@
+import { checkpointsSection } from "./checkpoints.js";
+import { fill, h, refill } from "./dom.js";
+import { failuresSection } from "./failure-list.js";
+import { findingsSection, firstFailureSection } from "./findings.js";
+import { dateTime } from "./format.js";
+import { icon } from "./icons.js";
+import { gapNotes, jobFigures, jobHeader } from "./job-header.js";
+import { logLink } from "./log-link.js";
+import { errorNotice, loading, notice } from "./notices.js";
+import { poll } from "./polling.js";
+import { jobHref } from "./routes.js";
+import { rowsSection } from "./row-counts.js";
+import { loadRun } from "./run.js";
+import { createTimeline } from "./timeline.js";
+import { transitionsSection } from "./transitions.js";
+
+const REFRESH_MS = 5000;
+
+export function showJob(view, { jobId, runId }, listHref, signal) {
+  const stale = h("div", { role: "status" });
+  const body = h("div", { class: "job" });
+  const timeline = createTimeline();
+  const log = logLink(jobId, signal);
+  const failureData = (run) => [
+    run.runId,
+    run.record?.totalFailures,
+    run.attempts,
+    run.info.errorMsg,
+  ];
+  const parts = [
+    part(
+      (run) => jobHeader(run, log),
+      ({ info }) => [info.jobStatus, info.runs, info.expiresAt, info.archived],
+    ),
+    part(jobFigures),
+    part(gapNotes),
+    part(findingsSection, (run) => run.diagnostics.findings),
+    part(firstFailureSection, failureData),
+    { element: timeline.element, update: timeline.update },
+    part(failuresSection, failureData),
+    part(rowsSection, (run) => run.info.metrics),
+    part(checkpointsSection, (run) => run.checkpoints),
+    part(transitionsSection, (run) => [run.diagnostics.transitions, run.pipelines]),
+  ];
+  let shown = null;
+
+  /** Returns whether the run may still change. */
+  async function refresh() {
+    const run = await loadRun(jobId, runId, shown, signal);
+    if (signal.aborted) return false;
+    fill(stale);
+    if (!run) {
+      fill(body, notFound(jobId, runId));
+      return false;
+    }
+    document.title = `${run.info.jobName || jobId} · ${run.info.jobStatus} · Zeta Archiver`;
+    if (!shown)
+      fill(
+        body,
+        parts.map(({ element }) => element),
+      );
+    parts.forEach(({ update }) => update(run));
+    shown = run;
+    return !run.settled;
+  }
+
+  async function open() {
+    shown = null;
+    fill(body, loading(`job ${jobId}`));
+    try {
+      if (await refresh()) poll(() => refresh().catch(markStale), REFRESH_MS, signal);
+    } catch (error) {
+      if (!signal.aborted) fill(body, errorNotice(error, open));
+    }
+  }
+
+  function markStale(error) {
+    fill(
+      stale,
+      h(
+        "div",
+        { class: "callout warn" },
+        icon("warning"),
+        h(
+          "div",
+          null,
+          h("strong", null, `Not updated since ${dateTime(shown.now)}`),
+          h("p", null, `${error.message} The page keeps trying.`),
+        ),
+      ),
+    );
+  }
+
+  document.title = `Job ${jobId} · Zeta Archiver`;
+  fill(view, h("a", { class: "back", href: listHref }, icon("left"), "Job history"), stale, body);
+  open();
+}
+
+/** A part is drawn again only when its data changes, so that a refresh keeps the reader's selection. */
+function part(render, data = (run) => run.now) {
+  const element = h("div");
+  let drawn = null;
+  const update = (run) => {
+    const current = JSON.stringify([data(run)]);
+    if (current !== drawn) refill(element, render(run));
+    drawn = current;
+  };
+  return { element, update };
+}
+
+function notFound(jobId, runId) {
+  return runId
+    ? notice(
+        "search",
+        `Run ${runId} of job ${jobId} was not found`,
+        h("p", null, "It may have expired. The job may have other runs."),
+        h("a", { class: "button", href: jobHref(jobId) }, "Open the newest run"),
+      )
+    : notice(
+        "search",
+        `Job ${jobId} was not found`,
+        h(
+          "p",
+          null,
+          "No job with this id is running or archived. It may have expired, or the id may be mistyped.",
+        ),
+      );
+}

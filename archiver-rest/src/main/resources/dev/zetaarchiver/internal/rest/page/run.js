@@ -1,0 +1,70 @@
+import { get } from "./api.js";
+import { causesOf } from "./causes.js";
+import { END_STATES } from "./status.js";
+
+/**
+ * Gathers one run from the routes; null if the job is unknown or has expired.
+ *
+ * @param previous the last answer for a running job, which saves fetching its traces again
+ */
+export async function loadRun(jobId, runId, previous, signal) {
+  const info = await get(`job-info/${jobId}`, { run: runId }, signal);
+  if (info.jobStatus == null) return null;
+  const run = info.runId ?? runId;
+  const [record, checkpoints] = await Promise.all([
+    info.diagnostics?.historyKnown
+      ? loadFailures(jobId, run, previous?.runId === run ? previous : null, signal)
+      : null,
+    get(`jobs/checkpoints/${jobId}`, { run }, signal).catch((error) => ({
+      archiveError: error.message,
+    })),
+  ]);
+  const diagnostics = info.diagnostics ?? {};
+  const failures = withFirst(record);
+  const ended = END_STATES.includes(info.jobStatus);
+  return {
+    info,
+    diagnostics,
+    checkpoints,
+    record,
+    jobId,
+    runId: run,
+    ended,
+    // The engine shows an end state a moment before it has stored the job's record.
+    settled: ended && info.finishTime != null,
+    watched: record?.historyKnown === true,
+    now: diagnostics.generatedAt ?? Date.now(),
+    createdAt: diagnostics.createTimeMs ?? diagnostics.firstCreatedTimestamp,
+    startedAt: diagnostics.startTimeMs,
+    finishedAt: diagnostics.finishTimeMs,
+    pipelines: diagnostics.pipelines ?? [],
+    attempts: record?.attempts ?? [],
+    failures,
+    causes: causesOf(failures),
+  };
+}
+
+/** The attempt that a failure belongs to, unless it was evicted. */
+export function attemptOf(run, { pipelineId, attempt }) {
+  return run.attempts.find((each) => each.pipelineId === pipelineId && each.attempt === attempt);
+}
+
+async function loadFailures(jobId, run, previous, signal) {
+  const path = `job-info/${jobId}/failures`;
+  if (previous?.record) {
+    const brief = await get(path, { run, limit: 1 }, signal);
+    if (brief.totalFailures === previous.record.totalFailures) {
+      return { ...brief, failures: previous.record.failures };
+    }
+  }
+  return get(path, { run }, signal);
+}
+
+/** Newest first. The first failure is kept beside the list, so it outlives its eviction. */
+function withFirst(record) {
+  const failures = record?.failures ?? [];
+  const first = record?.firstFailure;
+  return first && !failures.some(({ sequence }) => sequence === first.sequence)
+    ? [...failures, first]
+    : failures;
+}

@@ -1,0 +1,22 @@
+import { h } from "./dom.js";
+import { icon } from "./icons.js";
+
+const LOOKS = new Map([
+  ["FINISHED", ["good", "check"]],
+  ["SAVEPOINT_DONE", ["good", "pause"]],
+  ["FAILED", ["bad", "cross"]],
+  ["FAILING", ["bad", "clock"]],
+  ["CANCELED", ["plain", "stop"]],
+  ["CANCELING", ["warn", "clock"]],
+  ["DOING_SAVEPOINT", ["warn", "clock"]],
+  ["RUNNING", ["busy", "play"]],
+  ["UNKNOWABLE", ["warn", "question"]],
+]);
+
+export const END_STATES = ["FAILED", "FINISHED", "CANCELED", "SAVEPOINT_DONE", "UNKNOWABLE"];
+
+/** A state under the engine's own name, with a shape as well as a colour. */
+export function statusBadge(state) {
+  const [tone, shape] = LOOKS.get(state) ?? ["plain", "clock"];
+  return h("span", { class: `badge ${tone}` }, icon(shape), state);
+}

@@ -1,0 +1,27 @@
+import { DAY, HOUR, MINUTE, SECOND, preciseTime, zoneOffset } from "./format.js";
+
+const STEPS = [
+  ...[1, 2, 5, 10, 20, 50, 100, 200, 500],
+  ...[1, 2, 5, 10, 15, 30].flatMap((n) => [n * SECOND, n * MINUTE]),
+  ...[1, 2, 3, 6, 12].map((n) => n * HOUR),
+  ...[1, 2, 7, 14, 30, 90, 365].map((n) => n * DAY),
+].sort((a, b) => a - b);
+
+/** At most about `most` round times of the chosen zone, each {at, label}. */
+export function ticks(from, to, most) {
+  const wanted = (to - from) / most;
+  const step = STEPS.find((candidate) => candidate >= wanted) ?? wanted;
+  const offset = zoneOffset(from);
+  const result = [];
+  for (let at = Math.ceil((from + offset) / step) * step - offset; at <= to; at += step) {
+    result.push({ at, label: label(preciseTime(at), step) });
+  }
+  return result;
+}
+
+function label(time, step) {
+  if (step < SECOND) return time.slice(11);
+  if (step < MINUTE) return time.slice(11, 19);
+  if (step < HOUR) return time.slice(11, 16);
+  return step < DAY ? time.slice(5, 16) : time.slice(0, 10);
+}
