@@ -25,6 +25,7 @@
     <module>archiver-seatunnel</module>
     <module>archiver-cli</module>
     <module>dist</module>
+    <module>it-connector</module>
     <module>it</module>
   </modules>
 
@@ -39,6 +40,7 @@
          path, so the build needs neither its parent POMs nor the libraries that it already holds. -->
     <seatunnel.dir>${maven.multiModuleProjectDirectory}/target/engine</seatunnel.dir>
     <seatunnel.jar>${seatunnel.dir}/seatunnel-starter-${seatunnel.version}.jar</seatunnel.jar>
+    <asm.version>9.8</asm.version>
     <hadoop.version>3.4.3</hadoop.version>
     <immutables.version>2.12.2</immutables.version>
     <jmh.version>1.37</jmh.version>

@@ -1,0 +1,11 @@
+package dev.zetaarchiver.it.connector;
+
+/** The points at which a test can hold a running pipeline. */
+public enum Stall {
+  /** The next checkpoint or savepoint does not complete. */
+  CHECKPOINT,
+  /** The source ignores interrupts, so a cancel does not complete. */
+  CANCEL,
+  /** The failure of {@link Script#reportLate} does not reach the master. */
+  REPORT
+}

@@ -1,0 +1,137 @@
+package dev.zetaarchiver.it.harness;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to start an engine node. By default it is master and worker at once, has the packaged agent
+ * and no archive settings, and runs on a JVM tuned to start quickly. A spec is read at each start,
+ * so a change applies at the next restart.
+ */
+public final class NodeSpec {
+  List<String> roleArguments = List.of();
+  @Nullable Path agentJar = Build.install().resolve("zeta-archiver-agent.jar");
+  Path engineJar = Build.engineJar();
+  Path javaHome = Path.of(System.getProperty("java.home"));
+  List<String> tuning =
+      List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms96m", "-Xmx512m");
+  final List<String> jvmFlags = new ArrayList<>();
+  final List<Path> classPath = new ArrayList<>();
+  final Map<String, String> environment = new HashMap<>();
+  List<String> commandPrefix = List.of();
+  String archiveYaml = "";
+  String engineYaml = "";
+  UnaryOperator<String> yamlEdit = UnaryOperator.identity();
+  String contextPath = "";
+  @Nullable String user;
+  String password = "";
+  boolean ownHome;
+
+  public NodeSpec master() {
+    roleArguments = List.of("-r", "master");
+    return this;
+  }
+
+  public NodeSpec worker() {
+    roleArguments = List.of("-r", "worker");
+    return this;
+  }
+
+  public NodeSpec withoutAgent() {
+    agentJar = null;
+    return this;
+  }
+
+  public NodeSpec withAgent() {
+    return agentFrom(Build.install());
+  }
+
+  /** Uses the agent of another unpacked tarball. */
+  public NodeSpec agentFrom(Path install) {
+    agentJar = install.resolve("zeta-archiver-agent.jar");
+    return this;
+  }
+
+  /** The unindented YAML under {@code history-archive:}. */
+  public NodeSpec archive(String yaml) {
+    archiveYaml = yaml;
+    return this;
+  }
+
+  /** Unindented YAML merged into {@code seatunnel.engine}, such as {@code backup-count: 2}. */
+  public NodeSpec engine(String yaml) {
+    engineYaml = yaml;
+    return this;
+  }
+
+  /** Changes the text of seatunnel.yaml just before it is written. */
+  public NodeSpec editYaml(UnaryOperator<String> edit) {
+    yamlEdit = edit;
+    return this;
+  }
+
+  public NodeSpec contextPath(String path) {
+    contextPath = path;
+    return this;
+  }
+
+  public NodeSpec basicAuth(String user, String password) {
+    this.user = user;
+    this.password = password;
+    return this;
+  }
+
+  /** Adds JVM flags. */
+  public NodeSpec jvm(String... flags) {
+    jvmFlags.addAll(List.of(flags));
+    return this;
+  }
+
+  /** Replaces the compiler, collector and heap flags, as a benchmark must. */
+  public NodeSpec tuning(String... flags) {
+    tuning = List.of(flags);
+    return this;
+  }
+
+  public NodeSpec logLevel(String level) {
+    return jvm("-Dengine.log.level=" + level);
+  }
+
+  public NodeSpec javaHome(Path home) {
+    javaHome = home;
+    return this;
+  }
+
+  public NodeSpec engineJar(Path starter) {
+    engineJar = starter;
+    return this;
+  }
+
+  /** Adds a jar or folder to the end of the engine's class path. */
+  public NodeSpec classPath(Path entry) {
+    classPath.add(entry);
+    return this;
+  }
+
+  public NodeSpec env(String name, String value) {
+    environment.put(name, value);
+    return this;
+  }
+
+  /** A command that execs the JVM, such as {@code setpriv} or {@code prlimit}. */
+  public NodeSpec commandPrefix(String... command) {
+    commandPrefix = List.of(command);
+    return this;
+  }
+
+  /** Its own SEATUNNEL_HOME, as on a host of its own, and so its own default archive and spool. */
+  public NodeSpec ownHome() {
+    ownHome = true;
+    return this;
+  }
+}
