@@ -21,10 +21,10 @@ export function failureCard(run, failure, place) {
     h(
       "div",
       { class: "failure-head" },
-      causeMark(cause),
       h(
         "span",
         { class: "type" },
+        causeMark(cause),
         h("span", { class: "muted" }, packageOf(failure.exceptionType ?? "")),
         h("strong", null, headline(failure)),
       ),

@@ -35,7 +35,7 @@ export function firstFailureSection(run) {
   if (!error) return null;
   return section(
     "The engine's error",
-    h("span", { class: "muted" }, "No failure was recorded"),
+    run.watched && h("span", { class: "muted" }, "No failure was recorded beside it"),
     h(
       "div",
       { id: "engine-error", class: "card lead" },

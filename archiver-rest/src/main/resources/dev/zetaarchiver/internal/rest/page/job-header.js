@@ -48,7 +48,7 @@ export function jobHeader(run, logLink) {
 }
 
 export function jobFigures(run) {
-  const { diagnostics, record, info } = run;
+  const { diagnostics, record } = run;
   const zone = zoneName(run.createdAt ?? run.now);
   return facts("figures card", [
     [`Submitted (${zone})`, known(run.createdAt, time)],
@@ -62,7 +62,6 @@ export function jobFigures(run) {
     ],
     ["Restarts", known(diagnostics.totalPipelineRestoreCount, count)],
     ["Failures", known(record?.totalFailures, count)],
-    ["Rows written", known(info.metrics?.SinkWriteCount, count)],
   ]);
 }
 

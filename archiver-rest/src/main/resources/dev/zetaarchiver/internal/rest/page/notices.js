@@ -55,7 +55,7 @@ function explain(error) {
     case 503:
       return [
         "The archive cannot be read",
-        "This does not mean that a job is gone. Jobs that the engine still holds open by their id.",
+        "This does not mean that a job is gone. You can still open a running or recent job by its id.",
       ];
     default:
       return ["The server reported an error", "Its log has the details."];

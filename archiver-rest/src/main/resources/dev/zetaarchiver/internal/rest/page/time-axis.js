@@ -1,5 +1,7 @@
 import { DAY, HOUR, MINUTE, SECOND, preciseTime, zoneOffset } from "./format.js";
 
+const CHARACTER_PX = 7;
+const GAP_PX = 16;
 const STEPS = [
   ...[1, 2, 5, 10, 20, 50, 100, 200, 500],
   ...[1, 2, 5, 10, 15, 30].flatMap((n) => [n * SECOND, n * MINUTE]),
@@ -7,10 +9,11 @@ const STEPS = [
   ...[1, 2, 7, 14, 30, 90, 365].map((n) => n * DAY),
 ].sort((a, b) => a - b);
 
-/** At most about `most` round times of the chosen zone, each {at, label}. */
-export function ticks(from, to, most) {
-  const wanted = (to - from) / most;
-  const step = STEPS.find((candidate) => candidate >= wanted) ?? wanted;
+/** As many round times of the chosen zone as have room for their labels, each {at, label}. */
+export function ticks({ from, to, width }) {
+  const fits = (step) =>
+    (step / (to - from)) * width >= label(preciseTime(from), step).length * CHARACTER_PX + GAP_PX;
+  const step = STEPS.find(fits) ?? to - from;
   const offset = zoneOffset(from);
   const result = [];
   for (let at = Math.ceil((from + offset) / step) * step - offset; at <= to; at += step) {

@@ -8,7 +8,6 @@ import { laneRow } from "./timeline-lane.js";
 import { section } from "./widgets.js";
 
 const LANES_AT_ONCE = 10;
-const TICK_PX = 96;
 const MIN_SPAN_MS = 10;
 const HINT =
   "Point at a bar or use the arrow keys for its times. Drag to zoom. A mark opens its failure.";
@@ -162,7 +161,7 @@ export function createTimeline() {
     const at = (ms) => ({
       left: `${((ms - scale.from) / (scale.to - scale.from)) * scale.width}px`,
     });
-    const marks = ticks(scale.from, scale.to, Math.max(2, scale.width / TICK_PX));
+    const marks = ticks(scale);
     const shown =
       allLanes || lanes.pipelines.length <= LANES_AT_ONCE
         ? lanes.pipelines
