@@ -13,6 +13,7 @@ import dev.zetaarchiver.internal.model.ImmutableRunHistory;
 import dev.zetaarchiver.internal.model.ImmutableSnapshot;
 import dev.zetaarchiver.internal.model.PipelineHistory;
 import dev.zetaarchiver.internal.model.RunHistory;
+import dev.zetaarchiver.internal.redact.CutText;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;

@@ -61,6 +61,12 @@ public final class Frames {
     return frame.length < SHORTEST_FRAME ? 0 : intAt(frame, frame.length - Integer.BYTES);
   }
 
+  /** True if the frame's header promises content of at most this size. */
+  public static boolean declaresAtMost(byte[] frame, int maxBytes) {
+    long size = frame.length < SHORTEST_FRAME ? -1 : Zstd.getFrameContentSize(frame);
+    return size >= 0 && size <= maxBytes;
+  }
+
   private static byte[] unpackSized(byte[] frame, int size) {
     ZstdDecompressCtx idle = IDLE.poll();
     ZstdDecompressCtx context = idle == null ? new ZstdDecompressCtx() : idle;

@@ -41,7 +41,7 @@ public final class SnapshotCodec {
   }
 
   public static EncodedSnapshot decode(byte[] stored) throws FormatException {
-    byte[] json = content(stored);
+    byte[] json = content(stored, MAX_UNPACKED_BYTES);
     try (JsonParser parser = PARSERS.createParser(json)) {
       FormatException.requireReadable(versionOf(json));
       Snapshot snapshot = Json.mapper().readValue(parser, Snapshot.class);
@@ -57,7 +57,12 @@ public final class SnapshotCodec {
 
   /** Returns the JSON on one line. It checks the frame and its bounds, but does not parse. */
   public static byte[] unpack(byte[] stored) throws FormatException {
-    byte[] json = content(stored);
+    return unpack(stored, MAX_UNPACKED_BYTES);
+  }
+
+  /** As {@link #unpack(byte[])}, for a caller that expects at most {@code maxBytes}. */
+  public static byte[] unpack(byte[] stored, int maxBytes) throws FormatException {
+    byte[] json = content(stored, maxBytes);
     // Valid JSON has line breaks only between tokens, where a space means the same.
     for (int i = 0; i < json.length; i++) {
       if (json[i] == '\n' || json[i] == '\r') {
@@ -81,11 +86,11 @@ public final class SnapshotCodec {
     }
   }
 
-  private static byte[] content(byte[] stored) throws FormatException {
+  private static byte[] content(byte[] stored, int maxBytes) throws FormatException {
     if (stored.length > MAX_STORED_BYTES) {
       throw new FormatException("larger than the limit of " + MAX_STORED_BYTES + " bytes");
     }
-    return Frames.unpack(stored, MAX_UNPACKED_BYTES);
+    return Frames.unpack(stored, maxBytes);
   }
 
   // Asked first, because a newer format may not bind to today's fields at all.

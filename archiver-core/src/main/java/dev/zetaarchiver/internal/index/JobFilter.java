@@ -8,7 +8,6 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -68,8 +67,13 @@ public abstract class JobFilter {
   }
 
   static String fold(String text) {
-    // Lower-casing spells sigma by its place in a word, which a part of that word may not share.
-    return text.toLowerCase(Locale.ROOT).replace('ς', 'σ');
+    char[] chars = text.toCharArray();
+    for (int i = 0; i < chars.length; i++) {
+      char folded = Character.toLowerCase(Character.toUpperCase(chars[i]));
+      // Nothing else may become ASCII, or a Probe would rule out a name that matches.
+      chars[i] = folded < 0x80 && chars[i] >= 0x80 ? chars[i] : folded;
+    }
+    return new String(chars);
   }
 
   final long earliest() {

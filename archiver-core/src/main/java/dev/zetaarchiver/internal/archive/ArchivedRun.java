@@ -1,0 +1,20 @@
+package dev.zetaarchiver.internal.archive;
+
+import dev.zetaarchiver.internal.model.Snapshot;
+import dev.zetaarchiver.internal.model.ValueStyle;
+import java.util.List;
+import org.immutables.value.Value;
+import org.jspecify.annotations.Nullable;
+
+/** A run found by its job's id. */
+@Value.Immutable
+@ValueStyle
+public interface ArchivedRun {
+  Snapshot snapshot();
+
+  /** All archived runs of the job, newest first. */
+  List<Long> runIds();
+
+  /** Null if the run never expires. */
+  @Nullable Long expiresAt();
+}

@@ -1,0 +1,207 @@
+package dev.zetaarchiver.internal.archive;
+
+import dev.zetaarchiver.internal.fetch.ReadAhead;
+import dev.zetaarchiver.internal.fetch.Workers;
+import dev.zetaarchiver.internal.format.FormatException;
+import dev.zetaarchiver.internal.format.Frames;
+import dev.zetaarchiver.internal.format.SnapshotCodec;
+import dev.zetaarchiver.internal.index.Index;
+import dev.zetaarchiver.internal.index.IndexEntry;
+import dev.zetaarchiver.internal.index.JobFilter;
+import dev.zetaarchiver.internal.index.Scan;
+import dev.zetaarchiver.internal.model.RunKey;
+import dev.zetaarchiver.store.ArchiveStore;
+import dev.zetaarchiver.store.Listing;
+import dev.zetaarchiver.store.StoreKey;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Compares the index and the snapshots both ways, beside writers and sweepers. */
+final class Audit {
+  private static final int CHUNK_RUNS = 16;
+  private static final int SUSPECT_BYTES = 16 * 1024 * 1024;
+  private static final int SMALL_SNAPSHOT_BYTES = 128 * 1024;
+  private static final long RECENT_MILLIS = 60_000;
+  private static final long WRITE_GRACE_MILLIS = 2000;
+
+  /** Hears of each difference, on the auditing thread. */
+  interface Findings {
+    void damaged(RunKey run, FormatException cause);
+
+    void missing(IndexEntry listed);
+
+    void mismatched(IndexEntry listed, IndexEntry stored) throws IOException;
+
+    void unindexed(List<IndexEntry> stored) throws IOException;
+  }
+
+  private final ArchiveStore store;
+  private final Snapshots snapshots;
+  private final InfoFile info;
+  private final Index index;
+  private final Workers readers;
+  private final Clock clock;
+  private final LongConsumer progress;
+  private final RunSet listed = new RunSet();
+  private final Object oneLargeSnapshot = new Object();
+  private final List<IndexEntry> suspects = new ArrayList<>();
+  private int suspectBytes;
+  private long checked;
+  private long strayFiles;
+
+  private static final class Run {
+    final RunKey key;
+    final @Nullable IndexEntry listed;
+    @Nullable IndexEntry stored;
+    @Nullable FormatException damage;
+
+    Run(RunKey key, @Nullable IndexEntry listed) {
+      this.key = key;
+      this.listed = listed;
+    }
+  }
+
+  private interface Source {
+    @Nullable Run next() throws IOException;
+  }
+
+  Audit(
+      ArchiveStore store,
+      InfoFile info,
+      Index index,
+      Workers readers,
+      Clock clock,
+      LongConsumer progress) {
+    this.store = store;
+    this.snapshots = new Snapshots(store);
+    this.info = info;
+    this.index = index;
+    this.readers = readers;
+    this.clock = clock;
+    this.progress = progress;
+  }
+
+  /** Returns the damaged segments, each with the reason. */
+  Map<StoreKey, String> run(Findings findings) throws IOException {
+    long oldestKept = info.oldestKept();
+    Map<StoreKey, String> damaged;
+    try (Scan scan = index.walk(JobFilter.all(), Long.MIN_VALUE)) {
+      examine(() -> nextListed(scan, oldestKept), findings);
+      damaged = scan.damaged();
+    }
+    try (Listing listing = store.list(Snapshots.ROOT)) {
+      examine(() -> nextUnlisted(listing), findings);
+    }
+    settleSuspects(findings);
+    return damaged;
+  }
+
+  long checked() {
+    return checked;
+  }
+
+  long strayFiles() {
+    return strayFiles;
+  }
+
+  private @Nullable Run nextListed(Scan scan, long oldestKept) throws IOException {
+    for (IndexEntry entry = scan.next(); entry != null; entry = scan.next()) {
+      listed.add(entry.key());
+      if (entry.position().finishTime() >= oldestKept) {
+        return new Run(entry.key(), entry);
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Run nextUnlisted(Listing listing) throws IOException {
+    for (StoreKey key = listing.next(); key != null; key = listing.next()) {
+      RunKey run = Snapshots.runOf(key);
+      if (run == null) {
+        strayFiles++;
+      } else if (!listed.contains(run)) {
+        return new Run(run, null);
+      }
+    }
+    return null;
+  }
+
+  private void examine(Source source, Findings findings) throws IOException {
+    try (ReadAhead<List<Run>> chunks = new ReadAhead<>(readers, runs -> judge(runs, findings))) {
+      for (Run run = source.next(); run != null; ) {
+        List<Run> chunk = new ArrayList<>();
+        for (; run != null && chunk.size() < CHUNK_RUNS; run = source.next()) {
+          chunk.add(run);
+        }
+        chunks.add(() -> read(chunk));
+      }
+      chunks.finish();
+    }
+  }
+
+  private List<Run> read(List<Run> chunk) throws IOException {
+    for (Run run : chunk) {
+      try {
+        byte[] stored = snapshots.readStored(run.key, SnapshotCodec.MAX_STORED_BYTES);
+        if (stored != null && Frames.declaresAtMost(stored, SMALL_SNAPSHOT_BYTES)) {
+          run.stored = IndexEntry.of(snapshots.decode(run.key, stored));
+        } else if (stored != null) {
+          synchronized (oneLargeSnapshot) {
+            run.stored = IndexEntry.of(snapshots.decode(run.key, stored));
+          }
+        }
+      } catch (FormatException e) {
+        // Only the words are kept: a parser's exception holds on to all that it was parsing.
+        run.damage = new FormatException(Problems.damaged(run.key, e).reason());
+      }
+    }
+    return chunk;
+  }
+
+  private void judge(List<Run> chunk, Findings findings) throws IOException {
+    for (Run run : chunk) {
+      if (run.damage != null) {
+        findings.damaged(run.key, run.damage);
+      } else if (run.stored == null) {
+        if (run.listed != null && run.listed.position().finishTime() >= info.oldestKept()) {
+          findings.missing(run.listed);
+        }
+      } else if (run.listed == null) {
+        suspects.add(run.stored);
+        suspectBytes += run.stored.heapBytes();
+      } else if (!run.listed.agreesWith(run.stored)) {
+        findings.mismatched(run.listed, run.stored);
+      }
+    }
+    checked += chunk.size();
+    progress.accept(checked);
+    if (suspectBytes > SUSPECT_BYTES) {
+      settleSuspects(findings);
+    }
+  }
+
+  // A run that was archived during the check is not in the index that the check began with, and one
+  // that has just ended may be between its two writes.
+  private void settleSuspects(Findings findings) throws IOException {
+    List<IndexEntry> absent = suspects.isEmpty() ? suspects : index.absent(suspects);
+    long now = clock.millis();
+    if (absent.stream().anyMatch(e -> Math.abs(now - e.position().finishTime()) < RECENT_MILLIS)) {
+      try {
+        Thread.sleep(WRITE_GRACE_MILLIS);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new InterruptedIOException("interrupted while checking the archive");
+      }
+      absent = index.absent(absent);
+    }
+    findings.unindexed(absent);
+    suspects.clear();
+    suspectBytes = 0;
+  }
+}

@@ -1,0 +1,130 @@
+package dev.zetaarchiver.internal.archive;
+
+import dev.zetaarchiver.internal.fetch.ReadAhead;
+import dev.zetaarchiver.internal.fetch.Workers;
+import dev.zetaarchiver.internal.format.EncodedSnapshot;
+import dev.zetaarchiver.internal.format.FormatException;
+import dev.zetaarchiver.internal.format.Frames;
+import dev.zetaarchiver.internal.format.SnapshotCodec;
+import dev.zetaarchiver.internal.index.Index;
+import dev.zetaarchiver.internal.index.IndexEntry;
+import dev.zetaarchiver.internal.index.JobFilter;
+import dev.zetaarchiver.internal.index.Scan;
+import dev.zetaarchiver.internal.model.RunSummary;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One export: the index gives the order, and the snapshots are read ahead in bounded chunks. */
+final class Export {
+  private static final int CHUNK_RUNS = 32;
+  private static final int CHUNK_BYTES = 256 * 1024;
+  private static final int FRAME_OVERHEAD = 2048;
+
+  private final Snapshots snapshots;
+  private final InfoFile info;
+  private final SnapshotSink sink;
+  private final List<Problem> unreadable = new ArrayList<>();
+  private long unreadableCount;
+  private long exported;
+
+  private static final class Run {
+    final IndexEntry entry;
+    @Nullable RunSummary summary;
+    byte @Nullable [] json;
+
+    Run(IndexEntry entry) {
+      this.entry = entry;
+    }
+  }
+
+  Export(Snapshots snapshots, InfoFile info, SnapshotSink sink) {
+    this.snapshots = snapshots;
+    this.info = info;
+    this.sink = sink;
+  }
+
+  ExportReport run(Index index, Workers readers, JobFilter filter) throws IOException {
+    try (Scan scan = index.walk(filter, info.oldestKept());
+        ReadAhead<List<Run>> chunks = new ReadAhead<>(readers, this::deliver)) {
+      for (List<Run> chunk = nextChunk(scan); !chunk.isEmpty(); chunk = nextChunk(scan)) {
+        List<Run> runs = chunk;
+        chunks.add(() -> fetch(runs));
+      }
+      chunks.finish();
+      Problems.damagedSegments(scan.damaged()).forEach(this::report);
+    }
+    return ImmutableExportReport.builder()
+        .exported(exported)
+        .unreadableCount(unreadableCount)
+        .unreadable(unreadable)
+        .build();
+  }
+
+  private static List<Run> nextChunk(Scan scan) throws IOException {
+    List<Run> chunk = new ArrayList<>(CHUNK_RUNS);
+    for (int bytes = 0; chunk.size() < CHUNK_RUNS && bytes < CHUNK_BYTES; ) {
+      IndexEntry entry = scan.next();
+      if (entry == null) {
+        break;
+      }
+      chunk.add(new Run(entry));
+      bytes += entry.snapshotSize();
+    }
+    return chunk;
+  }
+
+  // A frame with the checksum that was indexed is known to be a valid snapshot, and needs no parse.
+  private List<Run> fetch(List<Run> chunk) throws IOException {
+    for (Run run : chunk) {
+      int size = run.entry.snapshotSize();
+      try {
+        byte[] stored =
+            size > CHUNK_BYTES
+                ? null
+                : snapshots.readStored(run.entry.key(), size + FRAME_OVERHEAD);
+        if (stored != null && Frames.checksum(stored) == run.entry.checksum()) {
+          run.summary = run.entry.summary();
+          run.json = SnapshotCodec.unpack(stored, size);
+        }
+      } catch (FormatException e) {
+        // deliverParsed() reads it again with the full limits, and names what is wrong.
+      }
+    }
+    return chunk;
+  }
+
+  private void deliver(List<Run> chunk) throws IOException {
+    for (Run run : chunk) {
+      if (run.summary != null && run.json != null) {
+        sink.accept(run.summary, run.json);
+        exported++;
+      } else {
+        deliverParsed(run.entry);
+      }
+    }
+  }
+
+  private void deliverParsed(IndexEntry entry) throws IOException {
+    EncodedSnapshot stored;
+    try {
+      stored = snapshots.read(entry.key());
+    } catch (FormatException e) {
+      report(Problems.damaged(entry.key(), e));
+      return;
+    }
+    if (stored != null) {
+      sink.accept(stored.summary(), SnapshotCodec.unpack(stored.bytes()));
+      exported++;
+    } else if (entry.position().finishTime() >= info.oldestKept()) {
+      report(Problems.missing(entry.key()));
+    }
+  }
+
+  private void report(Problem problem) {
+    if (unreadableCount++ < ExportReport.MAX_NAMED) {
+      unreadable.add(problem);
+    }
+  }
+}

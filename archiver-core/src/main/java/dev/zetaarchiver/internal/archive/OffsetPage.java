@@ -1,0 +1,18 @@
+package dev.zetaarchiver.internal.archive;
+
+import dev.zetaarchiver.internal.model.RunSummary;
+import dev.zetaarchiver.internal.model.ValueStyle;
+import java.util.List;
+import org.immutables.value.Value;
+
+/** One numbered page, newest first. */
+@Value.Immutable
+@ValueStyle
+public interface OffsetPage {
+  List<RunSummary> data();
+
+  long total();
+
+  /** True if runs may be missing because part of the index is damaged, which reindex mends. */
+  boolean indexDamaged();
+}

@@ -1,0 +1,35 @@
+package dev.zetaarchiver.internal.archive;
+
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import dev.zetaarchiver.internal.model.ValueStyle;
+import org.immutables.value.Value;
+
+/** One object that is not as it should be. */
+@Value.Immutable(builder = false, copy = false)
+@ValueStyle
+@JsonSerialize(as = ImmutableProblem.class)
+public interface Problem {
+  /** What is wrong. */
+  enum Kind {
+    /** The snapshot cannot be read. */
+    DAMAGED,
+    /** The index lists a run that has no snapshot. */
+    MISSING,
+    /** The index lacks a stored run, so lists and exports leave it out. */
+    UNINDEXED,
+    /** The snapshot is readable, but is not the one that was indexed. */
+    MISMATCHED,
+    /** A segment of the index cannot be read. */
+    DAMAGED_INDEX
+  }
+
+  /** The object's path in the archive. A snapshot's holds its job id and run id. */
+  @Value.Parameter
+  String key();
+
+  @Value.Parameter
+  Kind kind();
+
+  @Value.Parameter
+  String reason();
+}

@@ -1,0 +1,42 @@
+package dev.zetaarchiver.internal.archive;
+
+import dev.zetaarchiver.internal.format.FormatException;
+import dev.zetaarchiver.internal.model.RunKey;
+import dev.zetaarchiver.store.StoreKey;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The wording of each kind of problem. */
+final class Problems {
+  private Problems() {}
+
+  static Problem damaged(RunKey run, FormatException e) {
+    Throwable cause = e.getCause() instanceof FormatException ? e.getCause() : e;
+    return of(run, Problem.Kind.DAMAGED, String.valueOf(cause.getMessage()));
+  }
+
+  static Problem missing(RunKey run) {
+    return of(run, Problem.Kind.MISSING, "listed in the index, but there is no snapshot");
+  }
+
+  static Problem unindexed(RunKey run) {
+    return of(run, Problem.Kind.UNINDEXED, "stored, but not listed in the index");
+  }
+
+  static Problem mismatched(RunKey run) {
+    return of(run, Problem.Kind.MISMATCHED, "differs from what the index says of it");
+  }
+
+  static List<Problem> damagedSegments(Map<StoreKey, String> reasons) {
+    List<Problem> problems = new ArrayList<>();
+    reasons.forEach(
+        (key, reason) ->
+            problems.add(ImmutableProblem.of(key.path(), Problem.Kind.DAMAGED_INDEX, reason)));
+    return problems;
+  }
+
+  private static Problem of(RunKey run, Problem.Kind kind, String reason) {
+    return ImmutableProblem.of(Snapshots.keyOf(run).path(), kind, reason);
+  }
+}

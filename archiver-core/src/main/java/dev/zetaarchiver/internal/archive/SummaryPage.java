@@ -1,0 +1,20 @@
+package dev.zetaarchiver.internal.archive;
+
+import dev.zetaarchiver.internal.model.RunSummary;
+import dev.zetaarchiver.internal.model.ValueStyle;
+import java.util.List;
+import org.immutables.value.Value;
+import org.jspecify.annotations.Nullable;
+
+/** One page of a search, newest first. */
+@Value.Immutable
+@ValueStyle
+public interface SummaryPage {
+  List<RunSummary> data();
+
+  /** Null on the last page. */
+  @Nullable String nextCursor();
+
+  /** True if runs may be missing because part of the index is damaged, which reindex mends. */
+  boolean indexDamaged();
+}

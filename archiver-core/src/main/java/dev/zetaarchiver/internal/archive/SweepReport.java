@@ -1,0 +1,25 @@
+package dev.zetaarchiver.internal.archive;
+
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import dev.zetaarchiver.internal.model.ValueStyle;
+import dev.zetaarchiver.internal.retention.Retention;
+import java.util.List;
+import org.immutables.value.Value;
+import org.jspecify.annotations.Nullable;
+
+/** What a sweep deleted or, in a dry run, would delete. */
+@Value.Immutable
+@ValueStyle
+@JsonSerialize(as = ImmutableSweepReport.class)
+public interface SweepReport {
+  /** The rule applied; null if none is recorded, so nothing expires. */
+  @Nullable Retention retention();
+
+  long expired();
+
+  /** Always 0 in a dry run. */
+  long temporaryFiles();
+
+  /** Damaged segments, whose runs stay until a reindex. */
+  List<Problem> problems();
+}

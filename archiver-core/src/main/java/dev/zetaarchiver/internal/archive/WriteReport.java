@@ -1,0 +1,21 @@
+package dev.zetaarchiver.internal.archive;
+
+import dev.zetaarchiver.internal.model.RunKey;
+import dev.zetaarchiver.internal.model.ValueStyle;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Set;
+import org.immutables.value.Value;
+
+/** What became of each run of a write. A run is in exactly one of the three. */
+@Value.Immutable
+@ValueStyle
+public interface WriteReport {
+  Set<RunKey> created();
+
+  /** Stored before, and now certain to be indexed too. The stored snapshot was kept. */
+  Set<RunKey> existing();
+
+  /** To be written again: the snapshot may be stored without being listed. */
+  Map<RunKey, IOException> failed();
+}

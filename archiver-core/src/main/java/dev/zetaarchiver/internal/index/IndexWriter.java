@@ -1,0 +1,83 @@
+package dev.zetaarchiver.internal.index;
+
+import dev.zetaarchiver.internal.fetch.Workers;
+import dev.zetaarchiver.internal.model.RunKey;
+import dev.zetaarchiver.store.StoreException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Adds entries as one segment for each day, and merges a day when its segments pile up. */
+public final class IndexWriter {
+  private static final int MAX_REMEMBERED_DAYS = 4096;
+
+  private final Index index;
+  private final Merger merger;
+  private final Workers writers;
+
+  /** For each day, how many segments this process may add before it looks at the pile. */
+  private final Map<Long, Integer> room = new ConcurrentHashMap<>();
+
+  private final Set<Long> merging = ConcurrentHashMap.newKeySet();
+
+  public IndexWriter(Index index, Workers writers) {
+    this.index = index;
+    this.merger = new Merger(index);
+    this.writers = writers;
+  }
+
+  /** Returns the runs that could not be indexed, each with the cause. */
+  public Map<RunKey, IOException> add(Collection<IndexEntry> entries) throws IOException {
+    Map<Long, List<IndexEntry>> days = new TreeMap<>();
+    for (IndexEntry entry : Index.sortedDistinct(entries)) {
+      days.computeIfAbsent(entry.position().day(), day -> new ArrayList<>()).add(entry);
+    }
+    List<Workers.Task<Map<RunKey, IOException>>> tasks = new ArrayList<>();
+    days.values().forEach(day -> tasks.add(() -> write(day)));
+    Map<RunKey, IOException> failed = new HashMap<>();
+    writers.all(tasks).forEach(failed::putAll);
+    if (failed.isEmpty()) {
+      days.keySet().forEach(this::mergeIfDue);
+    }
+    return failed;
+  }
+
+  private Map<RunKey, IOException> write(List<IndexEntry> day) {
+    Map<RunKey, IOException> failed = new HashMap<>();
+    try {
+      SegmentWriter writer = new SegmentWriter(index.segments);
+      for (IndexEntry entry : day) {
+        writer.add(entry);
+      }
+      writer.finish();
+    } catch (StoreException e) {
+      day.forEach(entry -> failed.put(entry.key(), e));
+    } finally {
+      index.catalog.changed();
+    }
+    return failed;
+  }
+
+  private void mergeIfDue(long day) {
+    if (room.size() > MAX_REMEMBERED_DAYS) {
+      room.clear();
+    }
+    if (room.merge(day, -1, Integer::sum) > 0 || !merging.add(day)) {
+      return;
+    }
+    try {
+      room.put(day, merger.mergeIfPiledUp(day));
+    } catch (IOException e) {
+      // The runs are safe and listed. A later write merges, or a sweep, which reports its failure.
+      room.put(day, Merger.PILE);
+    } finally {
+      merging.remove(day);
+    }
+  }
+}

@@ -1,0 +1,173 @@
+package dev.zetaarchiver.internal.index;
+
+import dev.zetaarchiver.store.StoreException;
+import dev.zetaarchiver.store.StoreKey;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rewrites segments, with no lock. It deletes a segment only after its lines are in a newer one, so
+ * a crash or a second merger can at worst leave a line twice, which readers take once.
+ */
+public final class Merger {
+  /** A merge costs a write and a delete, which this many segments share. */
+  static final int PILE = 15;
+
+  private final Index index;
+
+  /** Decides what becomes of each entry of the segments that it is concerned with. */
+  public interface Revision {
+    /** True if an entry with a finish time in this range, ends included, may need a change. */
+    boolean concerns(long oldestFinish, long newestFinish);
+
+    /** Returns the entry, a successor with the same position, or null to drop it. */
+    @Nullable IndexEntry revise(IndexEntry entry) throws IOException;
+
+    /** Called before the old segments are deleted. */
+    default void commit() throws IOException {}
+  }
+
+  public Merger(Index index) {
+    this.index = index;
+  }
+
+  /**
+   * Applies a revision to the whole index.
+   *
+   * @return the damaged segments that were left as they are, each with the reason
+   */
+  public Map<StoreKey, String> revise(Revision revision) throws IOException {
+    Map<StoreKey, String> damaged = new LinkedHashMap<>();
+    index.catalog.changed();
+    for (Map.Entry<Long, List<SegmentName>> day : days().entrySet()) {
+      List<SegmentName> names = day.getValue();
+      for (int attempt = 1; ; attempt++) {
+        try {
+          for (Stretch stretch : Stretch.of(names)) {
+            if (revision.concerns(stretch.oldest().finishTime(), stretch.newest.finishTime())) {
+              damaged.putAll(rewrite(stretch.segments, revision));
+            }
+          }
+          break;
+        } catch (Segments.Gone e) {
+          Index.requireAttemptsLeft(attempt, e);
+          names = index.catalog.day(day.getKey());
+        }
+      }
+    }
+    return damaged;
+  }
+
+  /** Merges all that can be merged in past days, and in the present one what slows readers. */
+  public void tidy(long now) throws IOException {
+    for (Map.Entry<Long, List<SegmentName>> day : days().entrySet()) {
+      boolean past = day.getKey() < Position.dayOf(now);
+      for (List<SegmentName> group : groups(day.getValue())) {
+        if (past || bytesOf(group) >= SegmentWriter.FULL_BYTES || group.size() > PILE) {
+          merge(group);
+        }
+      }
+    }
+  }
+
+  /** Deletes segments whose lines have been written anew from the snapshots. */
+  public void discard(Collection<StoreKey> damaged) throws StoreException {
+    index.segments.delete(new ArrayList<>(damaged));
+    index.catalog.changed();
+  }
+
+  /**
+   * Merges a day if enough has piled up. The pile must grow with what a merge would rewrite, or an
+   * import in random order would rewrite its whole day again and again.
+   *
+   * @return how many more segments the day can take before it is worth asking again
+   */
+  int mergeIfPiledUp(long day) throws IOException {
+    List<List<SegmentName>> groups = groups(index.catalog.day(day));
+    long needed = 0;
+    long surplus = 0;
+    for (List<SegmentName> group : groups) {
+      long outputs = Math.max(1, bytesOf(group) / SegmentWriter.FULL_BYTES);
+      needed += outputs;
+      surplus += Math.max(1, group.size() - outputs);
+    }
+    long room = Math.max(PILE, needed) - surplus;
+    if (room > 0) {
+      return (int) room;
+    }
+    for (List<SegmentName> group : groups) {
+      merge(group);
+    }
+    return PILE;
+  }
+
+  /** Groups neighbours, so that no output overlaps a segment that stays. */
+  private static List<List<SegmentName>> groups(List<SegmentName> day) {
+    List<List<SegmentName>> groups = new ArrayList<>();
+    groups.add(new ArrayList<>());
+    for (Stretch stretch : Stretch.of(day)) {
+      if (stretch.settled()) {
+        groups.add(new ArrayList<>());
+      } else {
+        groups.get(groups.size() - 1).addAll(stretch.segments);
+      }
+    }
+    groups.removeIf(group -> group.size() < 2);
+    return groups;
+  }
+
+  private void merge(List<SegmentName> group) throws IOException {
+    try {
+      rewrite(group, null);
+    } catch (Segments.Gone e) {
+      // Another merger has taken these on.
+    }
+  }
+
+  private Map<StoreKey, String> rewrite(List<SegmentName> inputs, @Nullable Revision revision)
+      throws IOException {
+    try (Scan scan =
+        index
+            .scan(Selection.everything(), SegmentLoader.Caching.PASS, Scan.LONG_BATCH)
+            .over(inputs, null)) {
+      SegmentWriter output = new SegmentWriter(index.segments);
+      for (IndexEntry entry = scan.next(); entry != null; entry = scan.next()) {
+        IndexEntry kept = revision == null ? entry : revision.revise(entry);
+        if (kept != null) {
+          output.add(kept);
+        }
+      }
+      if (revision != null) {
+        revision.commit();
+      }
+      output.finish();
+      index.segments.delete(
+          inputs.stream()
+              .map(name -> name.key)
+              .filter(key -> !scan.damaged().containsKey(key))
+              .collect(Collectors.toList()));
+      return scan.damaged();
+    } finally {
+      index.catalog.changed();
+    }
+  }
+
+  private Map<Long, List<SegmentName>> days() throws StoreException {
+    Map<Long, List<SegmentName>> days = new TreeMap<>();
+    for (SegmentName name : index.catalog.current().segments) {
+      days.computeIfAbsent(name.newest.day(), day -> new ArrayList<>()).add(name);
+    }
+    return days;
+  }
+
+  private static long bytesOf(List<SegmentName> names) {
+    return names.stream().mapToLong(name -> name.size).sum();
+  }
+}

@@ -1,0 +1,153 @@
+package dev.zetaarchiver.internal.index;
+
+import dev.zetaarchiver.internal.format.FormatException;
+import dev.zetaarchiver.store.StoreException;
+import dev.zetaarchiver.store.StoreKey;
+import java.io.IOException;
+import java.util.AbstractMap.SimpleEntry;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Matching entries, newest first and each once, for one thread. It holds one bounded batch however
+ * many segments overlap, and reads a segment again if a batch could not take all of it.
+ */
+public final class Scan implements AutoCloseable {
+  static final int LONG_BATCH = 16 * 1024;
+
+  private static final int MAX_BATCH_BYTES = 6 * 1024 * 1024;
+
+  private final SegmentLoader loader;
+  private final Selection selection;
+  private final int batchSize;
+  private final Deque<SegmentName> remaining = new ArrayDeque<>();
+  private final Map<StoreKey, String> damaged = new LinkedHashMap<>();
+  private @Nullable Catalog catalog;
+  private List<IndexEntry> extra = Collections.emptyList();
+  private Iterator<IndexEntry> batch = Collections.emptyIterator();
+  private @Nullable Position after;
+  private @Nullable Position floor;
+
+  Scan(SegmentLoader loader, Selection selection, int batchSize) {
+    this.loader = loader;
+    this.selection = selection;
+    this.batchSize = batchSize;
+  }
+
+  /** Sets what to walk. It throws {@link Segments.Gone} if one of these is merged meanwhile. */
+  Scan over(List<SegmentName> names, @Nullable Position start) {
+    after = start;
+    remaining.clear();
+    for (SegmentName name : names) {
+      if (name.oldest.follows(start) && selection.mayMatch(name)) {
+        remaining.add(name);
+      }
+    }
+    return this;
+  }
+
+  /** Walks the whole index, and carries on through merges. */
+  Scan over(Catalog whole, @Nullable Position start) throws StoreException {
+    catalog = whole;
+    return over(whole.current().segments, start);
+  }
+
+  /** Mixes in entries, given in order, that the index may lack. */
+  Scan with(List<IndexEntry> entries) {
+    extra = entries;
+    return this;
+  }
+
+  /** Returns the next entry, or null after the last. */
+  public @Nullable IndexEntry next() throws IOException {
+    for (int attempt = 1; !batch.hasNext(); attempt++) {
+      try {
+        List<IndexEntry> entries = nextBatch();
+        if (entries.isEmpty()) {
+          return null;
+        }
+        after = lastOf(entries);
+        batch = entries.iterator();
+      } catch (Segments.Gone e) {
+        loader.abandon();
+        if (catalog == null) {
+          throw e;
+        }
+        Index.requireAttemptsLeft(attempt, e);
+        over(catalog.refresh().segments, after);
+      }
+    }
+    return batch.next();
+  }
+
+  /** Returns the segments passed over so far because they are damaged, each with the reason. */
+  public Map<StoreKey, String> damaged() {
+    return damaged;
+  }
+
+  private List<IndexEntry> nextBatch() throws IOException {
+    floor = null;
+    List<IndexEntry> pool =
+        merge(Collections.emptyList(), selection.select(extra, after, batchSize));
+    Deque<Map.Entry<SegmentName, Position>> opened = new ArrayDeque<>();
+    while (!remaining.isEmpty()
+        && (pool.isEmpty() || !remaining.element().newest.follows(lastOf(pool)))) {
+      SegmentName name = remaining.remove();
+      try {
+        List<IndexEntry> entries = loader.load(name, remaining, after, batchSize);
+        if (!entries.isEmpty()) {
+          Position lastMatch = entries.size() < batchSize ? lastOf(entries) : name.oldest;
+          opened.push(new SimpleEntry<>(name, lastMatch));
+          pool = merge(pool, entries);
+        }
+      } catch (FormatException e) {
+        damaged.put(name.key, String.valueOf(e.getMessage()));
+      }
+    }
+    for (Map.Entry<SegmentName, Position> segment : opened) {
+      if (segment.getValue().follows(lastOf(pool))) {
+        remaining.push(segment.getKey());
+      }
+    }
+    return pool;
+  }
+
+  // Once something was left out for lack of room, nothing older may come in: it would leave a gap.
+  private List<IndexEntry> merge(List<IndexEntry> left, List<IndexEntry> right) {
+    List<IndexEntry> merged = new ArrayList<>(Math.min(batchSize, left.size() + right.size()));
+    int bytes = 0;
+    for (int l = 0, r = 0; l < left.size() || r < right.size(); ) {
+      int order =
+          l == left.size() || r == right.size()
+              ? (l == left.size() ? 1 : -1)
+              : left.get(l).position().compareTo(right.get(r).position());
+      IndexEntry entry = order <= 0 ? left.get(l++) : right.get(r);
+      r += order >= 0 ? 1 : 0;
+      if (floor != null && entry.position().follows(floor)) {
+        break;
+      }
+      merged.add(entry);
+      bytes += entry.heapBytes();
+      if (merged.size() == batchSize || bytes >= MAX_BATCH_BYTES) {
+        floor = entry.position();
+      }
+    }
+    return merged;
+  }
+
+  private static Position lastOf(List<IndexEntry> entries) {
+    return entries.get(entries.size() - 1).position();
+  }
+
+  @Override
+  public void close() {
+    loader.abandon();
+  }
+}

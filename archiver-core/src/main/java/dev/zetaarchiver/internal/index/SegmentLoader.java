@@ -1,0 +1,82 @@
+package dev.zetaarchiver.internal.index;
+
+import dev.zetaarchiver.internal.fetch.Workers;
+import dev.zetaarchiver.store.StoreKey;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Fetches the matching entries of segments for one scan, further ahead the longer it runs. */
+final class SegmentLoader {
+  private static final int MAX_AHEAD = 4;
+
+  /** What a scan does with the cache. */
+  enum Caching {
+    /** For pages, which are asked for again. */
+    KEEP,
+    /** For long walks, which would only push out what pages need. */
+    PASS,
+    /** For checks, which are about what the store holds. */
+    NONE
+  }
+
+  private final Segments segments;
+  private final Workers workers;
+  private final Selection selection;
+  private final Caching caching;
+  private final Map<StoreKey, Workers.Pending<List<IndexEntry>>> ahead = new HashMap<>();
+  private int fetched;
+
+  SegmentLoader(Segments segments, Workers workers, Selection selection, Caching caching) {
+    this.segments = segments;
+    this.workers = workers;
+    this.selection = selection;
+    this.caching = caching;
+  }
+
+  List<IndexEntry> load(
+      SegmentName name, Iterable<SegmentName> upcoming, @Nullable Position after, int max)
+      throws IOException {
+    Workers.Pending<List<IndexEntry>> started = ahead.remove(name.key);
+    List<IndexEntry> cached = started == null ? cached(name) : null;
+    if (cached != null) {
+      return selection.select(cached, after, max);
+    }
+    Iterator<SegmentName> next = upcoming.iterator();
+    for (int i = 0; i < Math.min(fetched, MAX_AHEAD) && next.hasNext(); i++) {
+      SegmentName later = next.next();
+      if (ahead.size() < MAX_AHEAD && !ahead.containsKey(later.key) && cached(later) == null) {
+        ahead.put(later.key, workers.start(() -> fetch(later, after, max)));
+      }
+    }
+    fetched++;
+    return started == null ? fetch(name, after, max) : started.get();
+  }
+
+  void abandon() {
+    ahead.values().forEach(Workers.Pending::abandon);
+    ahead.clear();
+  }
+
+  private @Nullable List<IndexEntry> cached(SegmentName name) {
+    return caching == Caching.NONE ? null : segments.cached(name);
+  }
+
+  private List<IndexEntry> fetch(SegmentName name, @Nullable Position after, int max)
+      throws IOException {
+    byte[] content = segments.read(name);
+    if (!selection.mayMatch(content)) {
+      return Collections.emptyList();
+    }
+    List<IndexEntry> entries = Segments.parse(name, content);
+    List<IndexEntry> selected = selection.select(entries, after, max);
+    if (caching == Caching.KEEP && !selected.isEmpty()) {
+      segments.keep(name, entries);
+    }
+    return selected;
+  }
+}

@@ -1,0 +1,121 @@
+package dev.zetaarchiver.internal.index;
+
+import dev.zetaarchiver.store.StoreKey;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The key of a segment, which also states its range, its count for each ending and its size. So a
+ * listing is enough to count runs, to find a page and to plan a merge.
+ */
+final class SegmentName {
+  static final String ROOT = "index/";
+  static final Comparator<SegmentName> NEWEST_FIRST =
+      Comparator.comparing((SegmentName name) -> name.newest)
+          .thenComparing(name -> name.key.path());
+
+  private static final String SUFFIX = ".jsonl.zst";
+  private static final int FOLDER_LENGTH = "index/2026-03-31/".length();
+
+  final StoreKey key;
+  final Position newest;
+  final Position oldest;
+  final int size;
+  private final int[] counts;
+
+  private SegmentName(StoreKey key, Position newest, Position oldest, int[] counts, int size) {
+    this.key = key;
+    this.newest = newest;
+    this.oldest = oldest;
+    this.counts = counts;
+    this.size = size;
+  }
+
+  /**
+   * Names a new segment. A name is never used twice: a merger deletes its inputs by name, and must
+   * not hit another merger's output.
+   */
+  static SegmentName fresh(List<IndexEntry> entries, int size) {
+    Position newest = entries.get(0).position();
+    Position oldest = entries.get(entries.size() - 1).position();
+    int[] counts = countsOf(entries);
+    UUID random = UUID.randomUUID();
+    String path =
+        folderOf(newest.day())
+            + String.join(
+                ".",
+                newest.toString(),
+                oldest.toString(),
+                Arrays.stream(counts).mapToObj(Integer::toString).collect(Collectors.joining("-")),
+                Integer.toString(size),
+                Long.toHexString(
+                    random.getMostSignificantBits() ^ random.getLeastSignificantBits()))
+            + SUFFIX;
+    return new SegmentName(StoreKey.of(path), newest, oldest, counts, size);
+  }
+
+  /** Returns null for a key that is not a segment's. */
+  static @Nullable SegmentName parse(StoreKey key) {
+    String path = key.path();
+    if (!path.endsWith(SUFFIX) || path.lastIndexOf('/') != FOLDER_LENGTH - 1) {
+      return null;
+    }
+    String[] parts = path.substring(FOLDER_LENGTH).split("\\.", -1);
+    if (parts.length != 7) {
+      return null;
+    }
+    Position newest = Position.parse(parts[0]);
+    Position oldest = Position.parse(parts[1]);
+    String[] numbers = parts[2].split("-", -1);
+    if (newest == null
+        || oldest == null
+        || newest.follows(oldest)
+        || newest.day() != oldest.day()
+        || numbers.length != Endings.SLOTS
+        || !path.startsWith(folderOf(newest.day()))) {
+      return null;
+    }
+    try {
+      int[] counts = new int[Endings.SLOTS];
+      for (int slot = 0; slot < counts.length; slot++) {
+        counts[slot] = Integer.parseInt(numbers[slot]);
+      }
+      return new SegmentName(key, newest, oldest, counts, Integer.parseInt(parts[3]));
+    } catch (NumberFormatException e) {
+      return null;
+    }
+  }
+
+  static String folderOf(long day) {
+    return ROOT + LocalDate.ofEpochDay(day) + "/";
+  }
+
+  int count(int slot) {
+    return counts[slot];
+  }
+
+  boolean covers(Position position) {
+    return !newest.follows(position) && !position.follows(oldest);
+  }
+
+  /** True if this is the name that the entries, in order, would get. */
+  boolean describes(List<IndexEntry> entries) {
+    return !entries.isEmpty()
+        && entries.get(0).position().equals(newest)
+        && entries.get(entries.size() - 1).position().equals(oldest)
+        && Arrays.equals(counts, countsOf(entries));
+  }
+
+  private static int[] countsOf(List<IndexEntry> entries) {
+    int[] counts = new int[Endings.SLOTS];
+    for (IndexEntry entry : entries) {
+      counts[entry.slot()]++;
+    }
+    return counts;
+  }
+}

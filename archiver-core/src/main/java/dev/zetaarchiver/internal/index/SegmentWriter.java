@@ -1,0 +1,45 @@
+package dev.zetaarchiver.internal.index;
+
+import dev.zetaarchiver.store.StoreException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Cuts a day's entries, given in order, into segments of which none is needlessly small. */
+final class SegmentWriter {
+  /** A segment of this size is left alone, unless another overlaps it. */
+  static final int FULL_BYTES = 512 * 1024;
+
+  private final Segments segments;
+  private final List<IndexEntry> pending = new ArrayList<>();
+  private int pendingBytes;
+
+  SegmentWriter(Segments segments) {
+    this.segments = segments;
+  }
+
+  void add(IndexEntry entry) throws StoreException {
+    if (pendingBytes + entry.line().length > 2 * FULL_BYTES) {
+      int count = 0;
+      int bytes = 0;
+      while (bytes < FULL_BYTES && count < pending.size()) {
+        bytes += pending.get(count++).line().length;
+      }
+      flush(count);
+      pendingBytes -= bytes;
+    }
+    pending.add(entry);
+    pendingBytes += entry.line().length;
+  }
+
+  void finish() throws StoreException {
+    flush(pending.size());
+    pendingBytes = 0;
+  }
+
+  private void flush(int count) throws StoreException {
+    if (count > 0) {
+      segments.write(pending.subList(0, count));
+      pending.subList(0, count).clear();
+    }
+  }
+}

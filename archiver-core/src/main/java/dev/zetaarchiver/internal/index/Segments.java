@@ -1,0 +1,98 @@
+package dev.zetaarchiver.internal.index;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.zetaarchiver.internal.fetch.BoundedCache;
+import dev.zetaarchiver.internal.format.FormatException;
+import dev.zetaarchiver.internal.format.Frames;
+import dev.zetaarchiver.store.ArchiveStore;
+import dev.zetaarchiver.store.StoreException;
+import dev.zetaarchiver.store.StoreKey;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes single segments. They never change, so a cached one is never stale. */
+final class Segments {
+  static final int MAX_BYTES = 2 * 1024 * 1024;
+
+  private static final int CACHE_BYTES = 12 * 1024 * 1024;
+
+  private final ArchiveStore store;
+  private final BoundedCache<StoreKey, List<IndexEntry>> cache = new BoundedCache<>(CACHE_BYTES);
+
+  /** A listed segment was merged or swept before it was read. A new listing has its successor. */
+  static final class Gone extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    Gone(StoreException cause) {
+      super(cause.getMessage(), cause);
+    }
+  }
+
+  Segments(ArchiveStore store) {
+    this.store = store;
+  }
+
+  @Nullable List<IndexEntry> cached(SegmentName name) {
+    return cache.get(name.key);
+  }
+
+  void keep(SegmentName name, List<IndexEntry> entries) {
+    cache.put(name.key, entries, 512 + name.size + entries.size() * IndexEntry.OBJECT_OVERHEAD);
+  }
+
+  byte[] read(SegmentName name) throws IOException {
+    try {
+      return Frames.unpack(store.read(name.key, MAX_BYTES), MAX_BYTES);
+    } catch (StoreException e) {
+      if (e.kind() == StoreException.Kind.TOO_LARGE) {
+        throw new FormatException("larger than the limit of " + MAX_BYTES + " bytes", e);
+      }
+      throw e.kind() == StoreException.Kind.NOT_FOUND ? new Gone(e) : e;
+    }
+  }
+
+  static List<IndexEntry> parse(SegmentName name, byte[] content) throws FormatException {
+    List<IndexEntry> entries = new ArrayList<>();
+    // The JDK searches a string far faster than a loop searches bytes.
+    String text = new String(content, ISO_8859_1);
+    Position previous = null;
+    int start = 0;
+    for (int end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', start)) {
+      IndexEntry entry = IndexEntry.parse(Arrays.copyOfRange(content, start, end + 1));
+      if (!entry.position().follows(previous)) {
+        throw new FormatException("its lines are out of order");
+      }
+      entries.add(entry);
+      previous = entry.position();
+      start = end + 1;
+    }
+    if (start != content.length || content.length != name.size || !name.describes(entries)) {
+      throw new FormatException("its lines do not match its name");
+    }
+    return entries;
+  }
+
+  /** Writes entries that are of one day, distinct and in order. */
+  void write(List<IndexEntry> entries) throws StoreException {
+    ByteArrayOutputStream content = new ByteArrayOutputStream(entries.size() * 400);
+    for (IndexEntry entry : entries) {
+      content.write(entry.line(), 0, entry.line().length);
+    }
+    SegmentName name = SegmentName.fresh(entries, content.size());
+    // The name is ours alone, so "exists" can only answer the store's retry of this call.
+    store.create(name.key, Frames.pack(content.toByteArray()));
+    keep(name, new ArrayList<>(entries));
+  }
+
+  void delete(List<StoreKey> keys) throws StoreException {
+    if (!keys.isEmpty()) {
+      keys.forEach(cache::remove);
+      store.delete(keys);
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package dev.zetaarchiver.internal.index;
+
+import dev.zetaarchiver.internal.format.FormatException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A filter and the expiry, applied as early as each can be: to a name, to bytes, to a line. */
+final class Selection {
+  private final JobFilter filter;
+  private final long earliest;
+  private final long latest;
+  private final boolean[] slots = new boolean[Endings.SLOTS];
+  private final List<Probe> probes = new ArrayList<>();
+
+  Selection(JobFilter filter, long oldestKept) {
+    this.filter = filter;
+    this.earliest = Math.max(filter.earliest(), oldestKept);
+    this.latest = filter.latest();
+    Arrays.fill(slots, filter.statuses().isEmpty());
+    for (String status : filter.statuses()) {
+      slots[Endings.slotOf(status)] = true;
+    }
+    for (String text : Arrays.asList(filter.name(), filter.fingerprint())) {
+      if (text != null) {
+        probes.add(new Probe(text));
+      }
+    }
+  }
+
+  static Selection everything() {
+    return new Selection(JobFilter.all(), Long.MIN_VALUE);
+  }
+
+  boolean mayMatch(SegmentName name) {
+    return name.newest.finishTime() >= earliest
+        && name.oldest.finishTime() <= latest
+        && endingsIn(name) > 0;
+  }
+
+  /** True if the endings in a segment's name tell how many of its lines match. */
+  boolean countsByName(SegmentName name) {
+    return name.oldest.finishTime() >= earliest
+        && name.newest.finishTime() <= latest
+        && !needsSummary(name.count(Endings.NAMES.size()) > 0);
+  }
+
+  long endingsIn(SegmentName name) {
+    long count = 0;
+    for (int slot = 0; slot < slots.length; slot++) {
+      count += slots[slot] ? name.count(slot) : 0;
+    }
+    return count;
+  }
+
+  boolean mayMatch(byte[] json) {
+    for (Probe probe : probes) {
+      if (!probe.mayBeIn(json)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Returns the first {@code max} matches that follow a position, of entries that are in order. */
+  List<IndexEntry> select(List<IndexEntry> entries, @Nullable Position after, int max)
+      throws FormatException {
+    List<IndexEntry> selected = new ArrayList<>();
+    for (int i = firstAfter(entries, after); i < entries.size() && selected.size() < max; i++) {
+      if (matches(entries.get(i))) {
+        selected.add(entries.get(i));
+      }
+    }
+    return selected;
+  }
+
+  static int firstAfter(List<IndexEntry> entries, @Nullable Position after) {
+    int low = 0;
+    int high = entries.size();
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (entries.get(middle).position().follows(after)) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    return low;
+  }
+
+  private boolean matches(IndexEntry entry) throws FormatException {
+    long finishTime = entry.position().finishTime();
+    return finishTime >= earliest
+        && finishTime <= latest
+        && slots[entry.slot()]
+        && mayMatch(entry.line())
+        && (!needsSummary(entry.slot() == Endings.NAMES.size()) || filter.matches(entry.summary()));
+  }
+
+  private boolean needsSummary(boolean otherEnding) {
+    return !probes.isEmpty()
+        || filter.minRestores() != null
+        || (otherEnding && slots[Endings.NAMES.size()] && !filter.statuses().isEmpty());
+  }
+}
