@@ -10,10 +10,6 @@
   <artifactId>archiver-s3</artifactId>
   <description>The S3 backend</description>
 
-  <properties>
-    <awssdk.version>2.59.7</awssdk.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.zetaarchiver</groupId>

@@ -6,6 +6,7 @@ public final class States {
   static final String CREATED = "CREATED";
   static final String PENDING = "PENDING";
   static final String SCHEDULED = "SCHEDULED";
+  static final String DEPLOYING = "DEPLOYING";
   static final String RUNNING = "RUNNING";
   static final String DOING_SAVEPOINT = "DOING_SAVEPOINT";
   static final String SAVEPOINT_DONE = "SAVEPOINT_DONE";

@@ -1,0 +1,81 @@
+package dev.zetaarchiver.internal.record;
+
+import dev.zetaarchiver.internal.model.Failure;
+import dev.zetaarchiver.internal.redact.CutText;
+import dev.zetaarchiver.internal.redact.Redactor;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Reads the facts off a live exception. */
+public final class Causes {
+  private static final int MAX_DEPTH = 200;
+  private static final int FINGERPRINT_FRAMES = 5;
+
+  /** The JVM numbers these classes in the order in which it makes them. */
+  private static final Pattern GENERATED_NUMBER =
+      Pattern.compile("(\\$Proxy|Accessor|\\$\\$Lambda)[$/0-9a-fx]*$");
+
+  private Causes() {}
+
+  public static Cause of(Throwable thrown) {
+    List<Throwable> chain = chain(thrown);
+    Throwable root = chain.get(chain.size() - 1);
+    ImmutableCause.Builder cause =
+        ImmutableCause.builder()
+            .type(root.getClass().getName())
+            .fingerprint(fingerprint(root))
+            .category(Categories.of(chain));
+    for (int i = chain.size() - 1; i >= 0; i--) {
+      String message = chain.get(i).getMessage();
+      if (message != null && !message.trim().isEmpty()) {
+        CutText cut = CutText.head(Redactor.redact(message), Failure.MAX_MESSAGE_BYTES);
+        return cause.message(cut.text()).messageOriginalBytes(cut.originalBytes()).build();
+      }
+    }
+    return cause.messageOriginalBytes(0).build();
+  }
+
+  /** Returns 16 hex digits that stand for a text. */
+  public static String digest(String text) {
+    try {
+      byte[] hash =
+          MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8));
+      return String.format("%016x", ByteBuffer.wrap(hash).getLong());
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every Java has SHA-256", e);
+    }
+  }
+
+  private static List<Throwable> chain(Throwable thrown) {
+    Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    List<Throwable> chain = new ArrayList<>();
+    for (Throwable link = thrown;
+        link != null && chain.size() < MAX_DEPTH && seen.add(link);
+        link = link.getCause()) {
+      chain.add(link);
+    }
+    return chain;
+  }
+
+  private static String fingerprint(Throwable root) {
+    StringBuilder text = new StringBuilder(root.getClass().getName());
+    Arrays.stream(root.getStackTrace())
+        .limit(FINGERPRINT_FRAMES)
+        .forEach(
+            frame ->
+                text.append('\n')
+                    .append(GENERATED_NUMBER.matcher(frame.getClassName()).replaceFirst("$1"))
+                    .append('.')
+                    .append(frame.getMethodName()));
+    return digest(text.toString());
+  }
+}

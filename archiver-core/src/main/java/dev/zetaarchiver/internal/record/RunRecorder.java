@@ -1,0 +1,235 @@
+package dev.zetaarchiver.internal.record;
+
+import dev.zetaarchiver.internal.model.Attempt;
+import dev.zetaarchiver.internal.model.FailureSource;
+import dev.zetaarchiver.internal.model.ImmutableMasterChange;
+import dev.zetaarchiver.internal.model.ImmutableRunHistory;
+import dev.zetaarchiver.internal.model.MasterChange;
+import dev.zetaarchiver.internal.model.PipelineHistory;
+import dev.zetaarchiver.internal.model.RunHistory;
+import dev.zetaarchiver.internal.model.RunKey;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the events of one run into its history. For one thread. */
+public final class RunRecorder {
+  private static final int MAX_ATTEMPTS = 10_000;
+  private static final int MAX_ATTEMPTS_OF_A_PIPELINE = 100;
+  private static final int MAX_MASTER_CHANGES = 20;
+
+  private final StateTrack job;
+  private final FailureLog failures;
+  private final Map<Integer, PipelineTrack> pipelines = new TreeMap<>();
+  private final List<MasterChange> masterChanges = new ArrayList<>();
+  private long restoresOfTrimmedPipelines;
+  private @Nullable Long resourceWaitMs;
+  private boolean incomplete;
+
+  private RunRecorder(StateTrack job, FailureLog failures) {
+    this.job = job;
+    this.failures = failures;
+  }
+
+  /**
+   * Starts a history, in which the job and its pipelines are INITIALIZING.
+   *
+   * @param maxRestores the restore limit by pipeline id
+   */
+  public static RunRecorder start(
+      RunKey run, Map<Integer, Integer> maxRestores, int transitionLimit) {
+    RunRecorder recorder =
+        new RunRecorder(new StateTrack(run.runId(), transitionLimit), new FailureLog(run.jobId()));
+    recorder.addPipelines(run, maxRestores, transitionLimit);
+    return recorder;
+  }
+
+  /** Goes on with a history that another master began. */
+  public static RunRecorder resume(
+      RunKey run, RunHistory history, Map<Integer, Integer> maxRestores, int transitionLimit) {
+    RunRecorder recorder =
+        new RunRecorder(
+            new StateTrack(history.jobStatus(), history, transitionLimit),
+            new FailureLog(run.jobId(), history));
+    Map<Integer, List<Attempt>> attempts =
+        history.attempts().stream().collect(Collectors.groupingBy(Attempt::pipelineId));
+    int attemptLimit = attemptLimit(history.pipelines().size());
+    for (PipelineHistory pipeline : history.pipelines()) {
+      recorder.pipelines.put(
+          pipeline.pipelineId(),
+          new PipelineTrack(
+              pipeline,
+              attempts.getOrDefault(pipeline.pipelineId(), Collections.emptyList()),
+              run.runId(),
+              transitionLimit,
+              attemptLimit));
+    }
+    recorder.restoresOfTrimmedPipelines = history.totalPipelineRestoreCount() - recorder.restores();
+    recorder.masterChanges.addAll(history.masterChanges());
+    recorder.resourceWaitMs = history.resourceWaitMs();
+    recorder.incomplete =
+        history.incomplete() || !recorder.pipelines.keySet().containsAll(maxRestores.keySet());
+    recorder.addPipelines(run, maxRestores, transitionLimit);
+    return recorder;
+  }
+
+  private void addPipelines(RunKey run, Map<Integer, Integer> maxRestores, int transitionLimit) {
+    int attemptLimit = attemptLimit(maxRestores.size());
+    maxRestores.forEach(
+        (id, max) ->
+            pipelines.computeIfAbsent(
+                id, key -> new PipelineTrack(id, max, run.runId(), transitionLimit, attemptLimit)));
+  }
+
+  private static int attemptLimit(int pipelines) {
+    return Math.max(2, Math.min(MAX_ATTEMPTS_OF_A_PIPELINE, MAX_ATTEMPTS / Math.max(1, pipelines)));
+  }
+
+  /** Records the first state of the job and its pipelines, which the engine does not announce. */
+  public void created(long at) {
+    jobEntered(States.CREATED, at);
+    pipelines.values().forEach(pipeline -> pipeline.enter(States.CREATED, at));
+  }
+
+  public void jobEntered(String state, long at) {
+    if (!job.enter(state, at)) {
+      return;
+    }
+    if (resourceWaitMs == null && (state.equals(States.SCHEDULED) || States.isEnd(state))) {
+      resourceWaitMs = Math.max(0, at - job.timestamps().getOrDefault(States.PENDING, at));
+    }
+    if (state.equals(States.RUNNING)) {
+      masterChanges.replaceAll(
+          change -> change.resumedAt() == null ? change.withResumedAt(at) : change);
+    }
+  }
+
+  public void pipelineEntered(int pipelineId, String state, long at) {
+    PipelineTrack pipeline = pipelines.get(pipelineId);
+    if (pipeline != null) {
+      pipeline.enter(state, at);
+    }
+  }
+
+  /**
+   * Records a new master's takeover, after adding what the old one did and did not live to record.
+   *
+   * @param jobTimestamps when the engine says that the job last entered each state
+   */
+  public void masterChanged(
+      long at,
+      Map<String, Long> jobTimestamps,
+      Function<Integer, Map<String, Long>> pipelineTimestamps) {
+    job.missed(jobTimestamps, at).forEach(entry -> jobEntered(entry.getKey(), entry.getValue()));
+    pipelines.forEach(
+        (id, pipeline) -> {
+          for (Map.Entry<String, Long> entry :
+              pipeline.states().missed(pipelineTimestamps.apply(id), at)) {
+            catchUp(pipeline, entry.getKey(), entry.getValue());
+          }
+        });
+    masterChanges.add(
+        0, ImmutableMasterChange.builder().timestampMs(at).interruptedState(job.state()).build());
+    if (masterChanges.size() > MAX_MASTER_CHANGES) {
+      masterChanges.remove(MAX_MASTER_CHANGES);
+    }
+  }
+
+  /**
+   * Brings the history to the ending that the engine's record gives, if events for it never came.
+   */
+  public void ended(String status, long at, Map<Integer, String> pipelineStates) {
+    pipelineStates.forEach(
+        (id, state) -> {
+          PipelineTrack pipeline = pipelines.get(id);
+          if (pipeline != null && States.isEnd(state) && !state.equals(pipeline.states().state())) {
+            catchUp(pipeline, state, at);
+          }
+        });
+    jobEntered(status, at);
+  }
+
+  private void catchUp(PipelineTrack pipeline, String state, long at) {
+    pipeline.enter(state, at);
+    if ((state.equals(States.FAILING) || state.equals(States.FAILED))
+        && pipeline.current().failureCount() == 0) {
+      incomplete = true;
+    }
+  }
+
+  /** Records a failure, and returns its sequence number, or null if it took none. */
+  public @Nullable Long report(FailureReport report) {
+    PipelineTrack pipeline = pipelines.get(report.pipelineId());
+    if (pipeline == null || isEcho(report, pipeline.states().state())) {
+      return null;
+    }
+    boolean fromTask =
+        report.source() == FailureSource.WORKER || report.source() == FailureSource.NODE_LOSS;
+    boolean late = report.late() || (fromTask && pipeline.undeployed());
+    return failures.add(report, pipeline, late ? pipeline.previous() : pipeline.current());
+  }
+
+  /** Records a failure of the whole job once, under its first pipeline that has not ended. */
+  public @Nullable Long reportForJob(FailureReport report) {
+    if (States.isEnd(job.state()) || pipelines.isEmpty()) {
+      return null;
+    }
+    int pipelineId =
+        pipelines.entrySet().stream()
+            .filter(entry -> !States.isEnd(entry.getValue().states().state()))
+            .map(Map.Entry::getKey)
+            .findFirst()
+            .orElse(pipelines.keySet().iterator().next());
+    return report(report.withPipelineId(pipelineId));
+  }
+
+  /** Stopping a pipeline breaks the checkpoint under way; that is no failure of its own. */
+  private static boolean isEcho(FailureReport report, String pipelineState) {
+    return report.source() == FailureSource.CHECKPOINT
+        && (States.isStopping(pipelineState) || States.isEnd(pipelineState));
+  }
+
+  /** Adds the facts of the live exception, which may arrive after the report. */
+  public void explain(long sequence, Cause cause) {
+    failures.explain(sequence, cause);
+  }
+
+  public void markIncomplete() {
+    incomplete = true;
+  }
+
+  public RunHistory history() {
+    ImmutableRunHistory.Builder history =
+        ImmutableRunHistory.builder()
+            .jobStatus(job.state())
+            .stateTimestamps(job.timestamps())
+            .firstCreatedTimestamp(job.firstCreated())
+            .transitions(job.transitions())
+            .totalTransitions(job.total())
+            .totalPipelineRestoreCount(restores())
+            .resourceWaitMs(resourceWaitMs)
+            .masterChanges(masterChanges)
+            .incomplete(incomplete);
+    pipelines.values().forEach(pipeline -> history.addPipelines(pipeline.history()));
+    pipelines.values().stream()
+        .flatMap(pipeline -> pipeline.attempts().stream())
+        .sorted(
+            Comparator.comparingLong(Attempt::attemptStartedAt)
+                .thenComparingInt(Attempt::attempt)
+                .reversed())
+        .forEach(history::addAttempts);
+    failures.addTo(history);
+    return history.build();
+  }
+
+  private long restores() {
+    return restoresOfTrimmedPipelines
+        + pipelines.values().stream().mapToLong(PipelineTrack::restores).sum();
+  }
+}

@@ -1,0 +1,85 @@
+package dev.zetaarchiver.internal.record;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.zetaarchiver.internal.model.Failure;
+import dev.zetaarchiver.internal.model.RunHistory;
+import dev.zetaarchiver.internal.model.Snapshot;
+import dev.zetaarchiver.internal.redact.CutText;
+import dev.zetaarchiver.internal.redact.Redactor;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Redacts a snapshot's texts, then cuts them to their bounds. */
+public final class Sanitizer {
+  private Sanitizer() {}
+
+  /** Returns a snapshot from anywhere as it may be stored. */
+  public static Snapshot sanitize(Snapshot snapshot) {
+    RunHistory history = snapshot.history();
+    return snapshot
+        .withJobName(redact(snapshot.jobName()))
+        .withErrorMsg(redact(snapshot.errorMsg()))
+        .withJobDag(redactTree(snapshot.jobDag()))
+        .withPluginJarsUrls(redactTree(snapshot.pluginJarsUrls()))
+        .withMetrics(redactTree(snapshot.metrics()))
+        .withCheckpoints(redactTree(snapshot.checkpoints()))
+        .withHistory(history == null ? null : sanitize(history));
+  }
+
+  private static RunHistory sanitize(RunHistory history) {
+    Failure first = history.firstFailure();
+    return history
+        .withFirstFailure(first == null ? null : sanitize(first))
+        .withFailures(
+            history.failures().stream()
+                .limit(RunHistory.MAX_FAILURES)
+                .map(Sanitizer::sanitize)
+                .collect(Collectors.toList()));
+  }
+
+  private static Failure sanitize(Failure failure) {
+    return cut(
+        failure
+            .withTaskName(redact(failure.taskName()))
+            .withWorker(redact(failure.worker()))
+            .withExceptionType(redact(failure.exceptionType()))
+            .withMessage(redact(failure.message()))
+            .withStackTrace(redact(failure.stackTrace())));
+  }
+
+  /** Cuts texts that are already redacted. The marks of an earlier cut stay. */
+  static Failure cut(Failure failure) {
+    Failure result = failure;
+    String message = failure.message();
+    if (message != null) {
+      CutText cut = CutText.head(message, Failure.MAX_MESSAGE_BYTES);
+      result = result.withMessage(cut.text());
+      if (!failure.messageTruncated()) {
+        result =
+            result
+                .withMessageTruncated(cut.truncated())
+                .withMessageOriginalBytes(cut.originalBytes());
+      }
+    }
+    String trace = failure.stackTrace();
+    if (trace != null) {
+      CutText cut = CutText.headAndTail(trace, Failure.MAX_STACK_TRACE_BYTES);
+      result = result.withStackTrace(cut.text());
+      if (!failure.stackTraceTruncated()) {
+        result =
+            result
+                .withStackTraceTruncated(cut.truncated())
+                .withStackTraceOriginalBytes(cut.originalBytes());
+      }
+    }
+    return result;
+  }
+
+  static @Nullable String redact(@Nullable String text) {
+    return text == null ? null : Redactor.redact(text);
+  }
+
+  private static @Nullable JsonNode redactTree(@Nullable JsonNode tree) {
+    return tree == null ? null : Redactor.redact(tree);
+  }
+}

@@ -1,0 +1,104 @@
+package dev.zetaarchiver.internal.record;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.zetaarchiver.internal.model.FailureCategory;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.errors.SaslAuthenticationException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.core.exception.SdkServiceException;
+
+class CausesTest {
+  @Test
+  void typeIsTheRootCausesAndMessageTheDeepestThereIs() {
+    Cause cause =
+        Causes.of(
+            new RuntimeException(
+                "outer",
+                new IOException("login with password=hunter2", new NullPointerException())));
+    assertThat(cause.type()).isEqualTo("java.lang.NullPointerException");
+    assertThat(cause.message()).startsWith("login with password=").doesNotContain("hunter2");
+  }
+
+  @Test
+  void fingerprintIgnoresMessageLinesWrappersAndDeepFrames() {
+    String fingerprint = Causes.of(thrown("a", 10, "a.B", "sixth")).fingerprint();
+    assertThat(fingerprint).matches("[0-9a-f]{16}");
+    assertThat(Causes.of(new RuntimeException(thrown("b", 99, "a.B", "other"))).fingerprint())
+        .isEqualTo(fingerprint);
+    assertThat(Causes.of(thrown("a", 10, "a.C", "sixth")).fingerprint()).isNotEqualTo(fingerprint);
+  }
+
+  @Test
+  void fingerprintIsTheSameInEveryJvm() {
+    assertThat(Causes.of(thrown("a", 1, "com.sun.proxy.$Proxy12", "x")).fingerprint())
+        .isEqualTo(Causes.of(thrown("a", 1, "com.sun.proxy.$Proxy7", "x")).fingerprint());
+  }
+
+  @Test
+  void chainThatLoopsEnds() {
+    Exception outer = new Exception("outer");
+    outer.initCause(new IOException("inner", outer));
+    assertThat(Causes.of(outer).type()).isEqualTo("java.io.IOException");
+  }
+
+  @Test
+  void refusalsAreAuth() {
+    assertThat(
+            List.of(
+                new SQLException("", "28P01"),
+                new SaslAuthenticationException(""),
+                new TopicAuthorizationException(""),
+                aws(403),
+                new SQLException("", "08001", new SQLException("", "28000"))))
+        .allSatisfy(
+            thrown ->
+                assertThat(Causes.of(new RuntimeException(thrown)).category())
+                    .isEqualTo(FailureCategory.AUTH));
+  }
+
+  @Test
+  void outagesAreUnavailable() {
+    assertThat(
+            List.of(
+                new SQLException("", "08S01"),
+                new ConnectException(),
+                new org.apache.kafka.common.errors.TimeoutException(),
+                aws(503)))
+        .allSatisfy(
+            thrown ->
+                assertThat(Causes.of(new RuntimeException(thrown)).category())
+                    .isEqualTo(FailureCategory.UNAVAILABLE));
+  }
+
+  @Test
+  void messageTextIsNoEvidence() {
+    assertThat(
+            List.of(
+                new IOException("Access denied (403): connection refused"),
+                new SQLException("Access denied"),
+                aws(404)))
+        .allSatisfy(thrown -> assertThat(Causes.of(thrown).category()).isNull());
+  }
+
+  private static Exception aws(int status) {
+    return SdkServiceException.builder().statusCode(status).build();
+  }
+
+  private static Exception thrown(String message, int line, String className, String sixthMethod) {
+    Exception thrown = new IllegalStateException(message);
+    thrown.setStackTrace(
+        IntStream.range(0, 6)
+            .mapToObj(
+                i ->
+                    new StackTraceElement(
+                        className, i == 5 ? sixthMethod : "m" + i, "B.java", line))
+            .toArray(StackTraceElement[]::new));
+    return thrown;
+  }
+}

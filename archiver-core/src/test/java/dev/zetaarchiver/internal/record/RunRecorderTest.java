@@ -1,0 +1,343 @@
+package dev.zetaarchiver.internal.record;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.zetaarchiver.internal.model.Attempt;
+import dev.zetaarchiver.internal.model.Failure;
+import dev.zetaarchiver.internal.model.FailureScope;
+import dev.zetaarchiver.internal.model.FailureSource;
+import dev.zetaarchiver.internal.model.ImmutableSnapshot;
+import dev.zetaarchiver.internal.model.PipelineHistory;
+import dev.zetaarchiver.internal.model.RunHistory;
+import dev.zetaarchiver.internal.model.RunKey;
+import dev.zetaarchiver.internal.model.Snapshot;
+import dev.zetaarchiver.internal.model.Transition;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class RunRecorderTest {
+  private static final RunKey RUN = RunKey.of(7, 1000);
+  private static final Map<Integer, Integer> TWO_PIPELINES = Map.of(1, 3, 2, 3);
+
+  private RunRecorder recorder = RunRecorder.start(RUN, TWO_PIPELINES, 32);
+  private long now = 1000;
+
+  @BeforeEach
+  void run() {
+    recorder.created(++now);
+    job("PENDING", "SCHEDULED", "RUNNING");
+    pipeline(1, "SCHEDULED", "DEPLOYING", "RUNNING");
+    pipeline(2, "SCHEDULED", "DEPLOYING", "RUNNING");
+  }
+
+  @Test
+  void eachRestoreBeginsAnAttemptOfThatPipelineAlone() {
+    crash(1, "first");
+    crash(1, "second");
+    recorder.report(task(2, 9, "other"));
+
+    RunHistory history = recorder.history();
+    assertThat(history.failures())
+        .extracting(Failure::sequence, Failure::pipelineId, Failure::attempt, Failure::message)
+        .containsExactly(
+            tuple(3L, 2, 0, "other"), tuple(2L, 1, 1, "second"), tuple(1L, 1, 0, "first"));
+    assertThat(history.pipelines()).extracting(PipelineHistory::restoreCount).containsExactly(2, 0);
+    assertThat(history.totalPipelineRestoreCount()).isEqualTo(2);
+    assertThat(history.pipelines().get(0).firstCreatedTimestamp()).isEqualTo(1001);
+  }
+
+  @Test
+  void duplicateReportTakesNoSequenceNumber() {
+    assertThat(recorder.report(task(1, 5, "once"))).isEqualTo(1);
+    assertThat(recorder.report(task(1, 5, "twice").withSource(FailureSource.NODE_LOSS))).isNull();
+    assertThat(recorder.report(whole(FailureSource.ENGINE))).isEqualTo(2);
+    assertThat(recorder.report(whole(FailureSource.ENGINE))).isNull();
+    assertThat(recorder.history().totalFailures()).isEqualTo(2);
+  }
+
+  @Test
+  void lateReportGoesUnderTheAttemptItCameFrom() {
+    recorder.report(task(1, 5, "first"));
+    pipeline(1, "FAILING", "FAILED", "CREATED");
+    recorder.report(task(1, 6, "while resetting"));
+    pipeline(1, "SCHEDULED", "DEPLOYING");
+    recorder.report(task(1, 7, "not yet deployed").withLate(true));
+    recorder.report(task(1, 5, "deployed again"));
+
+    assertThat(recorder.history().failures())
+        .extracting(Failure::attempt)
+        .containsExactly(1, 0, 0, 0);
+  }
+
+  @Test
+  void stormKeepsTwentyRecordsAndCountsTheRestOnce() {
+    for (int i = 0; i < 600; i++) {
+      recorder.report(task(1, i % 300, "node lost"));
+    }
+
+    RunHistory history = recorder.history();
+    assertThat(history.failures()).hasSize(20);
+    assertThat(history.attempts())
+        .filteredOn(attempt -> attempt.pipelineId() == 1)
+        .extracting(Attempt::suppressedCount)
+        .containsExactly(280);
+  }
+
+  @Test
+  void oldestFailureIsEvictedAndTheFirstIsKeptBeside() {
+    for (int i = 0; i < 130; i++) {
+      crash(1, "cause " + i);
+    }
+    recorder.explain(1, Causes.of(new IllegalStateException("the real cause")));
+
+    RunHistory history = recorder.history();
+    assertThat(history.failures())
+        .hasSize(100)
+        .last()
+        .extracting(Failure::message)
+        .isEqualTo("cause 30");
+    assertThat(history.totalFailures()).isEqualTo(130);
+    assertThat(history.firstFailure().message()).isEqualTo("the real cause");
+    assertThat(history.pipelines().get(0).transitions()).hasSize(32);
+    assertThat(history.pipelines().get(0).totalTransitions()).isEqualTo(4 + 130 * 6);
+    assertThat(history.attempts()).hasSize(101);
+  }
+
+  @Test
+  void checkpointBrokenByACancelIsNoFailure() {
+    pipeline(1, "CANCELING");
+    assertThat(recorder.report(whole(FailureSource.CHECKPOINT))).isNull();
+  }
+
+  @Test
+  void typeIsNeverTakenFromATrace() {
+    recorder.report(
+        task(
+            1,
+            5,
+            "java.lang.RuntimeException: outer\n\tat a.B.c()\nCaused by: java.net.ConnectException: refused\n\tat d.E.f()"));
+
+    Failure failure = recorder.history().firstFailure();
+    assertThat(failure.message()).isEqualTo("java.net.ConnectException: refused");
+    assertThat(
+            Arrays.asList(
+                failure.exceptionType(), failure.exceptionFingerprint(), failure.category()))
+        .containsOnlyNulls();
+  }
+
+  @Test
+  void textIsRedactedAndThenCut() {
+    String trace =
+        "x".repeat(4080)
+            + " password=hunter2hunter2hunter2 "
+            + "y".repeat(100_000)
+            + "\n\tat the.End.here()";
+    recorder.report(task(1, 5, trace));
+
+    Failure failure = recorder.history().firstFailure();
+    assertThat(failure.message()).doesNotContain("hunt").hasSizeLessThanOrEqualTo(4096);
+    assertThat(failure.stackTrace())
+        .doesNotContain("hunt")
+        .endsWith("the.End.here()")
+        .hasSizeLessThanOrEqualTo(65536);
+    assertThat(failure.messageTruncated() && failure.stackTraceTruncated()).isTrue();
+    assertThat(failure.stackTraceOriginalBytes()).isGreaterThan(100_000);
+  }
+
+  @Test
+  void sanitizingARecordedHistoryChangesNothing() {
+    recorder.report(task(1, 5, "token=abc123456 " + "z".repeat(100_000)));
+    Snapshot snapshot =
+        ImmutableSnapshot.builder()
+            .jobId(7)
+            .runId(1000)
+            .jobStatus("FAILED")
+            .finishTime(now)
+            .timeZone("UTC")
+            .history(recorder.history())
+            .build();
+
+    assertThat(Sanitizer.sanitize(snapshot)).isEqualTo(snapshot);
+    assertThat(Sanitizer.sanitize(snapshot.withErrorMsg("jdbc:mysql://u:hunter2@db/x")).errorMsg())
+        .doesNotContain("hunter2");
+  }
+
+  @Test
+  void repeatedStateIsOneTransition() {
+    job("RUNNING");
+    assertThat(recorder.history().transitions())
+        .extracting(Transition::fromState, Transition::toState)
+        .containsExactly(
+            tuple("SCHEDULED", "RUNNING"),
+            tuple("PENDING", "SCHEDULED"),
+            tuple("CREATED", "PENDING"),
+            tuple(null, "CREATED"));
+  }
+
+  @Test
+  void sizeZeroKeepsOnlyTheCounter() {
+    recorder = RunRecorder.start(RUN, TWO_PIPELINES, 0);
+    run();
+    assertThat(recorder.history().transitions()).isEmpty();
+    assertThat(recorder.history().totalTransitions()).isEqualTo(4);
+  }
+
+  @Test
+  void waitForResourcesIsTheFirstOneOnly() {
+    recorder = RunRecorder.start(RUN, TWO_PIPELINES, 32);
+    recorder.created(1001);
+    recorder.jobEntered("PENDING", 2000);
+    assertThat(recorder.history().resourceWaitMs()).isNull();
+    recorder.jobEntered("SCHEDULED", 9000);
+    recorder.jobEntered("PENDING", 20_000);
+    recorder.jobEntered("SCHEDULED", 20_001);
+    assertThat(recorder.history().resourceWaitMs()).isEqualTo(7000);
+  }
+
+  @Test
+  void numberingAndDuplicatesCarryAcrossMasters() {
+    crash(1, "first");
+    recorder.report(task(1, 5, "second"));
+    RunHistory before = recorder.history();
+
+    recorder = RunRecorder.resume(RUN, before, TWO_PIPELINES, 32);
+    assertThat(recorder.history()).isEqualTo(before);
+    assertThat(recorder.report(task(1, 5, "second, again"))).isNull();
+    pipeline(1, "FAILING", "FAILED", "CREATED", "SCHEDULED", "DEPLOYING");
+    recorder.report(task(1, 5, "third"));
+
+    assertThat(recorder.history().failures().get(0))
+        .extracting(Failure::sequence, Failure::attempt)
+        .containsExactly(3L, 2);
+  }
+
+  @Test
+  void newMasterCountsTheRestoreThatTheOldOneDidNotLiveToRecord() {
+    Map<String, Long> engine =
+        new HashMap<>(recorder.history().pipelines().get(0).stateTimestamps());
+    engine.putAll(Map.of("FAILING", 5000L, "FAILED", 5000L, "CREATED", 5000L));
+
+    recorder.masterChanged(6000, Map.of("PENDING", 6001L), id -> id == 1 ? engine : Map.of());
+
+    RunHistory history = recorder.history();
+    assertThat(history.pipelines().get(0).pipelineStatus()).isEqualTo("CREATED");
+    assertThat(history.totalPipelineRestoreCount()).isEqualTo(1);
+    assertThat(history.jobStatus()).isEqualTo("RUNNING");
+    assertThat(history.incomplete()).isTrue();
+  }
+
+  @Test
+  void failureOfTheWholeJobIsRecordedOnce() {
+    pipeline(1, "FINISHED");
+    recorder.reportForJob(whole(FailureSource.RESOURCE));
+    job("FAILED");
+    recorder.reportForJob(whole(FailureSource.ENGINE));
+    assertThat(recorder.history().failures())
+        .extracting(Failure::pipelineId, Failure::scope)
+        .containsExactly(tuple(2, FailureScope.PIPELINE));
+  }
+
+  @Test
+  void savepointIsLostOnlyIfTheJobRunsAgain() {
+    job("DOING_SAVEPOINT");
+    recorder.masterChanged(++now, Map.of(), id -> Map.of());
+    assertThat(findings(List.of())).isEmpty();
+    job("PENDING", "SCHEDULED", "RUNNING");
+    assertThat(findings(List.of()))
+        .extracting(Finding::type)
+        .containsExactly(Finding.Type.SAVEPOINT_LOST);
+  }
+
+  @Test
+  void crashLoopSaysWhetherItHasOneCause() {
+    Cause same = Causes.of(new IllegalStateException());
+    recorder.explain(crash(1, "a"), same);
+    assertThat(findings(List.of())).isEmpty();
+    recorder.explain(crash(1, "b"), same);
+    assertThat(findings(List.of()))
+        .extracting(Finding::failedAttempts, Finding::sameFingerprint)
+        .containsExactly(tuple(2, true));
+    long third = crash(1, "c");
+    assertThat(findings(List.of())).extracting(Finding::sameFingerprint).containsOnlyNulls();
+    recorder.explain(third, Causes.of(new IOException()));
+    assertThat(findings(List.of()))
+        .extracting(Finding::failedAttempts, Finding::sameFingerprint)
+        .containsExactly(tuple(3, false));
+  }
+
+  @Test
+  void longCancelIsStuckAndNamesWhatHasNotEnded() {
+    job("CANCELING");
+    List<TaskGroupState> groups = List.of(group(1, "CANCELED"), group(2, "CANCELING"));
+    assertThat(findings(groups)).isEmpty();
+    now += 300_000;
+    assertThat(findings(groups))
+        .singleElement()
+        .satisfies(
+            finding ->
+                assertThat(finding.message())
+                    .contains("task group 2 on w:5801")
+                    .doesNotContain("task group 1"));
+  }
+
+  @Test
+  void taskGroupFailedUnderARunningPipelineIsStuck() {
+    crash(1, "first");
+    List<TaskGroupState> groups = List.of(group(1, "RUNNING"), group(2, "FAILED"));
+    now += 300_000;
+    assertThat(findings(groups))
+        .extracting(Finding::type, Finding::state)
+        .containsExactly(tuple(Finding.Type.STUCK, "RUNNING"));
+  }
+
+  private List<Finding> findings(List<TaskGroupState> groups) {
+    return Findings.of(
+        recorder.history(), now, Duration.ofMinutes(5), id -> id == 1 ? groups : List.of());
+  }
+
+  private TaskGroupState group(long id, String state) {
+    return ImmutableTaskGroupState.builder()
+        .pipelineId(1)
+        .taskGroupId(id)
+        .state(state)
+        .since(now)
+        .worker("w:5801")
+        .build();
+  }
+
+  private long crash(int pipelineId, String trace) {
+    long sequence = recorder.report(task(pipelineId, 5, trace));
+    pipeline(pipelineId, "FAILING", "FAILED", "CREATED", "SCHEDULED", "DEPLOYING", "RUNNING");
+    return sequence;
+  }
+
+  private FailureReport task(int pipelineId, long taskGroupId, String trace) {
+    return whole(FailureSource.WORKER)
+        .withPipelineId(pipelineId)
+        .withTaskGroupId(taskGroupId)
+        .withTrace(trace);
+  }
+
+  private FailureReport whole(FailureSource source) {
+    return ImmutableFailureReport.builder().timestamp(++now).pipelineId(1).source(source).build();
+  }
+
+  private void job(String... states) {
+    for (String state : states) {
+      recorder.jobEntered(state, ++now);
+    }
+  }
+
+  private void pipeline(int id, String... states) {
+    for (String state : states) {
+      recorder.pipelineEntered(id, state, ++now);
+    }
+  }
+}
