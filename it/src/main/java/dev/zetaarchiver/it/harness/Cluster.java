@@ -52,6 +52,7 @@ public final class Cluster implements AutoCloseable {
     // otherwise at their next heartbeat.
     added.forEach(Node::awaitJoined);
     added.forEach(Node::awaitReady);
+    added.get(0).awaitBackups();
     return added;
   }
 

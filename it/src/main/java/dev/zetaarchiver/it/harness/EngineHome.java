@@ -27,8 +27,11 @@ final class EngineHome {
         seatunnel.source.Scripted = connector-scripted
         seatunnel.sink.Discard = connector-scripted
         """);
-    try (InputStream in = EngineHome.class.getResourceAsStream("log4j2.properties")) {
-      Files.copy(in, home.resolve("log4j2.properties"));
+  }
+
+  static void copyResource(String name, Path target) throws IOException {
+    try (InputStream in = EngineHome.class.getResourceAsStream(name)) {
+      Files.write(target, in.readAllBytes());
     }
   }
 
@@ -79,6 +82,11 @@ final class EngineHome {
             port:
               port: %d
               auto-increment: false
+            rest-api:
+              enabled: true
+              endpoint-groups:
+                HEALTH_CHECK:
+                  enabled: true
             interfaces:
               enabled: true
               interfaces: [127.0.0.1]

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One engine process. It keeps its ports and home across restarts. */
 public final class Node {
-  private static final String STARTERS = "org.apache.seatunnel.core.starter.seatunnel.";
+  private static final String CLIENT =
+      "org.apache.seatunnel.core.starter.seatunnel.SeaTunnelClient";
 
   private final Cluster cluster;
   private final String name;
@@ -90,7 +91,7 @@ public final class Node {
       throw new IllegalStateException(name + " is already running");
     }
     joined = false;
-    process = run("SeaTunnelServer", spec.roleArguments.toArray(String[]::new));
+    process = run(spec.mainClass, spec.roleArguments.toArray(String[]::new));
     return this;
   }
 
@@ -99,6 +100,12 @@ public final class Node {
     awaitJoined();
     rest().await("/overview", overview -> overview.path("workers").asInt() >= cluster.workers());
     return this;
+  }
+
+  /** Waits until every entry of the cluster's maps has its backups, so that a node may die. */
+  public void awaitBackups() {
+    Rest member = new Rest("http://" + address());
+    Wait.until("backups", () -> member.get("/hazelcast/health/cluster-safe").status() == 200);
   }
 
   void awaitJoined() {
@@ -129,7 +136,7 @@ public final class Node {
     }
     List<String> all = new ArrayList<>(List.of("--config", file.toString()));
     all.addAll(List.of(arguments));
-    process = run("SeaTunnelClient", all.toArray(String[]::new));
+    process = run(CLIENT, all.toArray(String[]::new));
     return process;
   }
 
@@ -186,16 +193,16 @@ public final class Node {
     command.addAll(spec.tuning);
     command.add("-XX:-UsePerfData");
     command.add("-Djava.net.preferIPv4Stack=true");
-    command.add("-javaagent:" + Build.loopbackAgent());
+    command.add("-javaagent:" + spec.loopbackAgent);
     if (spec.agentJar != null) {
       command.add("-javaagent:" + spec.agentJar);
     }
     command.add("-Dseatunnel.config=" + config());
     command.add("-Dhazelcast.config=" + folder.resolve("hazelcast.yaml"));
     command.add("-Dhazelcast.client.config=" + folder.resolve("hazelcast-client.yaml"));
-    command.add("-Dlog4j2.configurationFile=" + home().resolve("log4j2.properties").toUri());
+    command.add("-Dlog4j2.configurationFile=" + folder.resolve("log4j2.properties").toUri());
     command.addAll(spec.jvmFlags);
-    command.addAll(List.of("-cp", classPath(), STARTERS + mainClass));
+    command.addAll(List.of("-cp", classPath(), mainClass));
     command.addAll(List.of(arguments));
     ProcessBuilder builder = new ProcessBuilder(command).directory(home().toFile());
     builder.environment().put("SEATUNNEL_HOME", home().toString());
@@ -205,9 +212,9 @@ public final class Node {
 
   private String classPath() {
     List<String> entries = new ArrayList<>();
-    entries.add(Build.engineLibraries() + "/*");
-    entries.add(spec.engineJar.toString());
+    entries.add(spec.libraries + "/*");
     spec.classPath.forEach(entry -> entries.add(entry.toString()));
+    entries.add(spec.engineJar.toString());
     return String.join(File.pathSeparator, entries);
   }
 
@@ -215,6 +222,7 @@ public final class Node {
     try {
       EngineHome.create(home());
       Files.createDirectories(folder);
+      EngineHome.copyResource(spec.logSettings, folder.resolve("log4j2.properties"));
       Path checkpoints = cluster.folder().resolve("checkpoints");
       Files.writeString(config(), EngineHome.seatunnelYaml(spec, httpPort, checkpoints));
       Files.writeString(

@@ -1,5 +1,8 @@
 package dev.zetaarchiver.it.harness;
 
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,9 +17,13 @@ import org.jspecify.annotations.Nullable;
  * so a change applies at the next restart.
  */
 public final class NodeSpec {
+  String mainClass = "org.apache.seatunnel.core.starter.seatunnel.SeaTunnelServer";
+  String logSettings = "log4j2.properties";
   List<String> roleArguments = List.of();
   @Nullable Path agentJar = Build.install().resolve("zeta-archiver-agent.jar");
   Path engineJar = Build.engineJar();
+  Path libraries = Build.engineLibraries();
+  Path loopbackAgent = Build.loopbackAgent();
   Path javaHome = Path.of(System.getProperty("java.home"));
   List<String> tuning =
       List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms96m", "-Xmx512m");
@@ -102,6 +109,18 @@ public final class NodeSpec {
     return jvm("-Dengine.log.level=" + level);
   }
 
+  /** Also writes a log for each job under the home's logs/, which the engine then serves. */
+  public NodeSpec logPerJob() {
+    logSettings = "log4j2-per-job.properties";
+    return this;
+  }
+
+  /** A class that wraps the engine's own main class and takes the same arguments. */
+  public NodeSpec mainClass(String name) {
+    mainClass = name;
+    return this;
+  }
+
   public NodeSpec javaHome(Path home) {
     javaHome = home;
     return this;
@@ -112,7 +131,21 @@ public final class NodeSpec {
     return this;
   }
 
-  /** Adds a jar or folder to the end of the engine's class path. */
+  /** Runs the engine from copies in a folder, for a user who cannot read the source tree. */
+  public NodeSpec copyEngineTo(Path folder) throws IOException {
+    Path copies = Files.createDirectories(folder.resolve("lib"));
+    try (DirectoryStream<Path> jars = Files.newDirectoryStream(libraries)) {
+      for (Path jar : jars) {
+        Files.copy(jar, copies.resolve(jar.getFileName()));
+      }
+    }
+    libraries = copies;
+    engineJar = Files.copy(engineJar, folder.resolve("starter.jar"));
+    loopbackAgent = Files.copy(loopbackAgent, folder.resolve("loopback.jar"));
+    return this;
+  }
+
+  /** Adds a jar or folder to the engine's class path, ahead of the starter jar. */
   public NodeSpec classPath(Path entry) {
     classPath.add(entry);
     return this;
