@@ -1,0 +1,127 @@
+package dev.zetaarchiver.internal.settings;
+
+import dev.zetaarchiver.internal.typed.Options;
+import dev.zetaarchiver.internal.typed.Suggestions;
+import dev.zetaarchiver.internal.typed.Words;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Picks our entries out of the engine's file. The engine only logs what it does not know, so a
+ * misspelt or misplaced section is refused here: it would otherwise archive to the default place.
+ */
+final class ArchiveSection {
+  static final String EXPIRE_MINUTES = "history-job-expire-minutes";
+
+  private static final String NAME = "history-archive";
+  private static final List<String> NEVER_THE_ENGINES =
+      Arrays.asList(
+          "uri",
+          "options",
+          "keepafterexpiry",
+          "sweepinterval",
+          "transitionhistorysize",
+          "recordworkeraddress",
+          "spooldir",
+          "spoolmaxsize",
+          "stuckafter",
+          "shutdownwait");
+
+  private final EngineFile file;
+  private final Map<String, String> engine = new LinkedHashMap<>();
+  private final Map<String, String> settings = new LinkedHashMap<>();
+  private final Map<String, String> options = new LinkedHashMap<>();
+
+  ArchiveSection(EngineFile file) {
+    this.file = file;
+    file.entries().forEach(this::add);
+  }
+
+  Options engineSettings() {
+    return Options.of("", engine);
+  }
+
+  Options settings() {
+    return Options.of(NAME + ".", settings);
+  }
+
+  Map<String, String> backendOptions() {
+    return options;
+  }
+
+  private void add(Entry entry) {
+    List<String> path = entry.path();
+    if (path.size() >= 2 && path.get(0).equalsIgnoreCase("engine")) {
+      String key = path.get(1);
+      if (Words.fold(key).equals(Words.fold(NAME))) {
+        addOurs(entry, path.subList(2, path.size()));
+        return;
+      }
+      if (key.equalsIgnoreCase(EXPIRE_MINUTES)) {
+        put(engine, EXPIRE_MINUTES, entry);
+      } else if (NEVER_THE_ENGINES.contains(Words.fold(key))) {
+        throw new IllegalArgumentException(
+            "engine." + key + " is misplaced. Indent it under " + NAME + ".");
+      } else if (Words.fold(key).startsWith(Words.fold(NAME)) && key.contains(".")) {
+        throw new IllegalArgumentException(
+            "engine." + key + " has dots in its key. Put each part on its own, indented line.");
+      } else if (Suggestions.isTypoOf(key, NAME)) {
+        throw new IllegalArgumentException(
+            "engine." + key + " is not a known section. Did you mean " + NAME + "?");
+      }
+    }
+    // Outside the root key it may be an anchor that the real section refers to.
+    boolean misplaced = path.stream().anyMatch(key -> Words.fold(key).equals(Words.fold(NAME)));
+    if (misplaced && !(path.get(0).equals("..") && hasSection())) {
+      throw new IllegalArgumentException(
+          NAME
+              + " is misplaced. Put it directly under seatunnel.engine, beside "
+              + EXPIRE_MINUTES
+              + ".");
+    }
+  }
+
+  private boolean hasSection() {
+    return file.entries().stream().anyMatch(entry -> entry.name().startsWith("engine." + NAME));
+  }
+
+  private void addOurs(Entry entry, List<String> path) {
+    boolean option = !path.isEmpty() && Words.fold(path.get(0)).equals("options");
+    if (path.size() == (option ? 1 : 0)) {
+      if (!entry.text().isEmpty()) {
+        throw new IllegalArgumentException(
+            entry.name()
+                + " must be a section. Write each setting on an indented line below it, with a"
+                + " space after the colon.");
+      }
+    } else if (option) {
+      put(options, Words.clean(String.join(".", path.subList(1, path.size()))), entry);
+    } else if (entry.inList()) {
+      throw new IllegalArgumentException(
+          entry.name() + " stands in a list. Write one value, without a dash or brackets.");
+    } else if (path.size() > 1) {
+      // Its name is checked with the others; a known one must not pass as absent.
+      if (NEVER_THE_ENGINES.contains(Words.fold(path.get(0)))) {
+        throw new IllegalArgumentException(
+            NAME + "." + path.get(0) + " holds a section. Write one value after the colon.");
+      }
+      settings.put(path.get(0), "");
+    } else {
+      put(settings, path.get(0), entry);
+    }
+  }
+
+  private void put(Map<String, String> values, String key, Entry entry) {
+    String value = file.valueOf(entry);
+    String earlier = values.get(key);
+    if (earlier != null && entry.inList()) {
+      values.put(key, earlier + "," + value);
+    } else if (earlier == null || earlier.equals(value)) {
+      values.put(key, value);
+    } else {
+      throw new IllegalArgumentException(entry.name() + " is set twice, to two values. Keep one.");
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package dev.zetaarchiver.internal.settings;
+
+import dev.zetaarchiver.internal.model.ValueStyle;
+import dev.zetaarchiver.internal.retention.Retention;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.immutables.value.Value;
+
+/** The {@code history-archive} section, checked and with its defaults filled in. */
+@Value.Immutable
+@ValueStyle
+public interface ArchiveSettings {
+  Duration DEFAULT_STUCK_AFTER = Duration.ofMinutes(5);
+
+  URI uri();
+
+  /** For the backend. May hold secrets, so {@code toString} leaves it out. */
+  @Value.Redacted
+  Map<String, String> options();
+
+  Retention retention();
+
+  Duration sweepInterval();
+
+  int transitionHistorySize();
+
+  boolean recordWorkerAddress();
+
+  Path spoolDir();
+
+  long spoolMaxBytes();
+
+  Duration stuckAfter();
+
+  Duration shutdownWait();
+}

@@ -1,0 +1,26 @@
+package dev.zetaarchiver.internal.settings;
+
+import dev.zetaarchiver.internal.model.ValueStyle;
+import java.util.List;
+import org.immutables.value.Value;
+
+/** One value of a YAML file, as it was typed, under the keys that lead to it. */
+@Value.Immutable(builder = false, copy = false)
+@ValueStyle
+interface Entry {
+  @Value.Parameter
+  List<String> path();
+
+  @Value.Parameter
+  @Value.Redacted
+  String text();
+
+  /** Tells whether the value stands in a list, whose other values share its path. */
+  @Value.Parameter
+  boolean inList();
+
+  @Value.NonAttribute
+  default String name() {
+    return String.join(".", path());
+  }
+}

@@ -1,0 +1,104 @@
+package dev.zetaarchiver.internal.settings;
+
+import dev.zetaarchiver.internal.typed.Words;
+import java.io.File;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** URIs and paths as people type them. Errors give the cause and the fix, but not the value. */
+final class Locations {
+  private static final Pattern SCHEME = Pattern.compile("(?s)([a-zA-Z][a-zA-Z0-9+.-]+):(.*)");
+  private static final Pattern LOST_COLON = Pattern.compile("(?i)(s3a?|hdfs|file)[; ]*:?//.*");
+  private static final Pattern HOME =
+      Pattern.compile("^\\$(SEATUNNEL_HOME|\\{SEATUNNEL_HOME})(/+|$)");
+
+  private Locations() {}
+
+  static URI uri(String typed, Path base) {
+    String text = Words.clean(typed);
+    Matcher uri = SCHEME.matcher(text);
+    if (!uri.matches()) {
+      return URI.create(withoutTrailingSlash(path(text, base).toUri().toString()));
+    }
+    String scheme = uri.group(1).toLowerCase(Locale.ROOT);
+    String rest = uri.group(2);
+    if (scheme.equals("file")) {
+      return uri(fileUriPath(rest), base);
+    }
+    if (!rest.startsWith("//")) {
+      throw new IllegalArgumentException(
+          "A URI has :// after its scheme. Write s3://bucket/folder, hdfs://host:8020/folder or a path.");
+    }
+    if (rest.matches("(?s)//[^/:]*:(?!\\d+/).*@.*")) {
+      throw new IllegalArgumentException(
+          "A URI must not hold credentials. Give them as options, such as access-key and secret-key.");
+    }
+    return parse(withoutTrailingSlash(scheme + ":" + rest));
+  }
+
+  static Path folder(String typed, Path base) {
+    URI uri = uri(typed, base);
+    if (!uri.getScheme().equals("file")) {
+      throw new IllegalArgumentException("It must be on a local disk. Write a folder's path.");
+    }
+    return Paths.get(uri);
+  }
+
+  private static String fileUriPath(String rest) {
+    String path = rest.replaceFirst("(?i)^//(localhost)?(?=/)", "");
+    if (path.startsWith("//") || path.isEmpty()) {
+      throw new IllegalArgumentException(
+          "A file URI needs a path and no host. Write file:///folder, with three slashes, or a plain path.");
+    }
+    URI uri = parse(path.startsWith("/") ? path : "./" + path);
+    if (uri.getQuery() != null || uri.getFragment() != null) {
+      throw new IllegalArgumentException(
+          "A file URI cannot hold ? or #. Write them as %3F and %23, or give a plain path.");
+    }
+    return uri.getPath();
+  }
+
+  private static Path path(String text, Path base) {
+    if (text.isEmpty() || LOST_COLON.matcher(text).matches()) {
+      throw new IllegalArgumentException(
+          "It is neither a URI nor a path. Write s3://bucket/folder, hdfs://host:8020/folder or a path.");
+    }
+    if (File.separatorChar == '/' && text.contains("\\")) {
+      throw new IllegalArgumentException("It is a Windows path. Separate the folders with /.");
+    }
+    String path = HOME.matcher(text).replaceFirst("./");
+    if (path.equals("~") || path.startsWith("~/")) {
+      path = System.getProperty("user.home") + path.substring(1);
+    }
+    if (path.startsWith("$") || path.startsWith("~")) {
+      throw new IllegalArgumentException("No shell expands this. Write the folder's full path.");
+    }
+    try {
+      return base.resolve(path).toAbsolutePath().normalize();
+    } catch (InvalidPathException e) {
+      throw new IllegalArgumentException(
+          "This JVM cannot use some of its characters in a path. Leave them out, or set LANG=C.UTF-8.");
+    }
+  }
+
+  private static URI parse(String text) {
+    try {
+      return new URI(text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace(" ", "%20"));
+    } catch (URISyntaxException e) {
+      throw new IllegalArgumentException(
+          "It is not a valid URI ("
+              + e.getReason()
+              + "). Check the host, and percent-encode symbols.");
+    }
+  }
+
+  private static String withoutTrailingSlash(String uri) {
+    return uri.replaceFirst("(?<=[^/:])/+$", "");
+  }
+}

@@ -1,0 +1,15 @@
+package dev.zetaarchiver.internal.settings;
+
+import dev.zetaarchiver.internal.redact.Redactor;
+
+/**
+ * A wrong setting, with its key, its value and the fix. The message is redacted, and there is no
+ * cause, whose message would not be.
+ */
+public final class SettingsException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  public SettingsException(String message) {
+    super(Redactor.redact(message));
+  }
+}

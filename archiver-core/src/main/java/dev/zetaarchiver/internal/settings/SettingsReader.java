@@ -1,0 +1,125 @@
+package dev.zetaarchiver.internal.settings;
+
+import dev.zetaarchiver.internal.retention.Retention;
+import dev.zetaarchiver.internal.typed.Durations;
+import dev.zetaarchiver.internal.typed.Options;
+import dev.zetaarchiver.internal.typed.Sizes;
+import dev.zetaarchiver.internal.typed.Words;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads our settings from the engine's {@code seatunnel.yaml}. */
+public final class SettingsReader {
+  private static final int ENGINE_DEFAULT_EXPIRE_MINUTES = 1440;
+  private static final List<String> FOREVER = Arrays.asList("forever", "unlimited", "infinite");
+
+  private SettingsReader() {}
+
+  /**
+   * Returns the settings. An empty file gives the defaults.
+   *
+   * @param sourceName what messages call the file
+   * @throws SettingsException for a wrong setting
+   */
+  public static ArchiveSettings read(byte[] seatunnelYaml, String sourceName, Path seatunnelHome) {
+    Path home = seatunnelHome.toAbsolutePath().normalize();
+    try {
+      return read(new ArchiveSection(EngineFile.read(seatunnelYaml, home)), home);
+    } catch (IllegalArgumentException e) {
+      throw new SettingsException(sourceName + ": " + e.getMessage());
+    }
+  }
+
+  /**
+   * Returns the URI of an archive, without a trailing slash. A relative path starts at {@code
+   * base}.
+   *
+   * @throws SettingsException if the text is neither a URI nor a path
+   */
+  public static URI parseLocation(String uriOrPath, Path base) {
+    try {
+      return Locations.uri(uriOrPath, base);
+    } catch (IllegalArgumentException e) {
+      throw new SettingsException(
+          "The archive's location is \"" + uriOrPath + "\". " + e.getMessage());
+    }
+  }
+
+  private static ArchiveSettings read(ArchiveSection section, Path home) {
+    Options typed = section.settings();
+    ArchiveSettings settings =
+        ImmutableArchiveSettings.builder()
+            .uri(
+                or(
+                    typed.parsed("uri", text -> Locations.uri(text, home)),
+                    Locations.uri("history-archive", home)))
+            .options(section.backendOptions())
+            .retention(retention(section.engineSettings(), typed))
+            .sweepInterval(interval(typed, "sweep-interval", Duration.ofMinutes(10)))
+            .transitionHistorySize(typed.number("transition-history-size", 32, 0, 1024))
+            .recordWorkerAddress(typed.flag("record-worker-address", true))
+            .spoolDir(
+                or(
+                    typed.parsed("spool-dir", text -> Locations.folder(text, home)),
+                    home.resolve("history-spool")))
+            .spoolMaxBytes(
+                or(typed.parsed("spool-max-size", SettingsReader::spoolSize), 256L << 20))
+            .stuckAfter(interval(typed, "stuck-after", ArchiveSettings.DEFAULT_STUCK_AFTER))
+            .shutdownWait(typed.duration("shutdown-wait", Duration.ofSeconds(30)))
+            .build();
+    // Asked for only so that a mistyped "options" gets its suggestion.
+    typed.text("options");
+    typed.rejectUnknown();
+    return settings;
+  }
+
+  private static Retention retention(Options engine, Options typed) {
+    int minutes =
+        engine.number(
+            ArchiveSection.EXPIRE_MINUTES, ENGINE_DEFAULT_EXPIRE_MINUTES, 1, Integer.MAX_VALUE);
+    Optional<Duration> keep =
+        or(
+            typed.parsed("keep-after-expiry", SettingsReader::durationUnlessForever),
+            Optional.of(Duration.ofDays(30)));
+    return Retention.of(Duration.ofMinutes(minutes), keep.orElse(null));
+  }
+
+  private static Optional<Duration> durationUnlessForever(String text) {
+    try {
+      return FOREVER.contains(Words.fold(text))
+          ? Optional.empty()
+          : Optional.of(Durations.parse(text));
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(e.getMessage() + " To keep every job, write forever.", e);
+    }
+  }
+
+  private static Duration interval(Options typed, String name, Duration fallback) {
+    return or(typed.parsed(name, SettingsReader::atLeastASecond), fallback);
+  }
+
+  private static Duration atLeastASecond(String text) {
+    Duration duration = Durations.parse(text);
+    if (duration.toMillis() < 1000) {
+      throw new IllegalArgumentException("It is too short. Write 1s or more.");
+    }
+    return duration;
+  }
+
+  private static long spoolSize(String text) {
+    long bytes = Sizes.parse(text);
+    if (bytes < 1 << 20) {
+      throw new IllegalArgumentException("One snapshot can take 1MiB. Write that or more.");
+    }
+    return bytes;
+  }
+
+  private static <T> T or(@Nullable T value, T fallback) {
+    return value == null ? fallback : value;
+  }
+}

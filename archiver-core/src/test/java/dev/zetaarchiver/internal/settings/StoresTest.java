@@ -1,0 +1,49 @@
+package dev.zetaarchiver.internal.settings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.zetaarchiver.internal.health.FaultyStore;
+import dev.zetaarchiver.store.ArchiveStore;
+import dev.zetaarchiver.store.StoreKey;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StoresTest {
+  @TempDir Path dir;
+
+  @Test
+  void aBackendIsFoundAndCalledWithOurLoaderWhateverTheThreadHas() throws Exception {
+    Thread thread = Thread.currentThread();
+    ClassLoader ours = thread.getContextClassLoader();
+    ClassLoader foreign = ClassLoader.getPlatformClassLoader();
+    List<ClassLoader> seen = new ArrayList<>();
+    FaultyStore spy = new FaultyStore(dir);
+    spy.fault = call -> seen.add(thread.getContextClassLoader());
+    thread.setContextClassLoader(foreign);
+    try (ArchiveStore store = Stores.open(dir.toUri(), Map.of())) {
+      store.create(StoreKey.of("a"), new byte[] {7});
+      assertThat(new OwnLoaderStore(spy).read(StoreKey.of("a"), 1)).containsExactly(7);
+      assertThat(seen).containsExactly(Stores.class.getClassLoader());
+      assertThat(thread.getContextClassLoader()).isSameAs(foreign);
+    } finally {
+      thread.setContextClassLoader(ours);
+    }
+  }
+
+  @Test
+  void anUnknownSchemeOrARefusedOptionIsAWrongSetting() {
+    assertThatThrownBy(() -> Stores.open(URI.create("fiel:///data"), Map.of()))
+        .isInstanceOf(SettingsException.class)
+        .hasMessageContaining("\"fiel:///data\"")
+        .hasMessageContaining("Did you mean file?");
+    assertThatThrownBy(() -> Stores.open(dir.toUri(), Map.of("region", "eu")))
+        .isInstanceOf(SettingsException.class)
+        .hasMessageContaining("region");
+  }
+}
