@@ -1,0 +1,21 @@
+package dev.zetaarchiver.internal.health;
+
+import dev.zetaarchiver.internal.model.ValueStyle;
+import java.util.Map;
+import org.immutables.value.Value;
+
+/** One Prometheus series. A counter's name ends in {@code _total}. */
+@Value.Immutable
+@ValueStyle
+public interface Sample {
+  String name();
+
+  String help();
+
+  /** False for a gauge. */
+  boolean counter();
+
+  Map<String, String> labels();
+
+  double value();
+}
