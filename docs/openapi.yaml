@@ -111,7 +111,7 @@ paths:
         - $ref: '#/components/parameters/run'
         - {name: pipelineId, in: query, schema: {type: integer}}
         - {name: limit, in: query, schema: {type: integer, minimum: 0, default: 20}}
-        - {name: status, in: query, schema: {type: string, enum: [COMPLETED, FAILED, CANCELED]}}
+        - {name: status, in: query, schema: {type: string, enum: [IN_PROGRESS, COMPLETED, FAILED, CANCELED]}}
       responses:
         '200':
           description: The checkpoints, newest first.
@@ -155,6 +155,7 @@ paths:
                     type: array
                     items: {$ref: '#/components/schemas/Summary'}
                   nextCursor: {type: [string, 'null'], description: Null on the last page.}
+                  archiveError: {type: string, description: 'The index is damaged, so runs may be missing.'}
         '400': {$ref: '#/components/responses/BadRequest'}
         '429': {$ref: '#/components/responses/Busy'}
         '503': {$ref: '#/components/responses/Unavailable'}
@@ -231,7 +232,11 @@ components:
         newest 1,000 runs.
       schema: {type: integer, minimum: 1}
     rows: {name: rows, in: query, schema: {type: integer, minimum: 0, maximum: 10000, default: 10}}
-    status: {name: status, in: query, schema: {type: string, examples: [FAILED]}}
+    status:
+      name: status
+      in: query
+      description: One ending, or several with commas.
+      schema: {type: string, examples: ['FAILED,CANCELED']}
     name: {name: name, in: query, description: Part of the job's name., schema: {type: string}}
     since:
       name: since
@@ -241,7 +246,7 @@ components:
     until:
       name: until
       in: query
-      description: The end of the range of finish times, in the forms of `since`.
+      description: The first finish time left out, in the forms of `since`. A date includes that day.
       schema: {type: string}
     zone:
       name: zone
@@ -267,7 +272,7 @@ components:
                   total: {type: integer}
                   archiveError:
                     type: string
-                    description: The backend failed, so the list may hold only what this cluster has in memory.
+                    description: Runs may be missing, because the backend failed or the index is damaged.
               - type: array
                 items: {$ref: '#/components/schemas/Job'}
     BadRequest:
@@ -609,20 +614,64 @@ components:
 
     Health:
       type: object
-      description: With an engine, the node's metrics and hooks stand beside these fields.
-      required: [status, problems, engine, location, backend, archiveId, retention]
-      additionalProperties: true
+      description: The fields from `backlog` on are present only with an engine, and concern this node.
+      required: [status, summary, problems, engine, archiveId, retention, backend]
       properties:
         status:
           type: string
-          enum: [UP, DEGRADED, DOWN]
-          description: DOWN if the backend cannot be read, DEGRADED for any other problem.
+          enum: [well, behind, down]
+          description: >-
+            `down` if the backend fails; `behind` if a snapshot has waited over 30 s or the spool
+            refuses new ones.
+        summary: {type: string, description: The status in words.}
         problems:
           type: array
-          description: One sentence for each thing that is wrong.
+          description: A sentence for each thing that is wrong, lost runs and missing hooks included.
           items: {type: string}
         engine: {type: boolean, description: False under `zeta-archiver serve`.}
-        location: {type: string}
-        backend: {type: string, enum: [OK, AUTH, UNAVAILABLE, DAMAGED]}
         archiveId: {type: [string, 'null']}
-        retention: {type: [object, 'null'], description: The rule in force; null if none is recorded.}
+        retention:
+          type: [object, 'null']
+          description: The rule in force; null if none is recorded, so that nothing expires.
+          properties:
+            engineExpiryMs: {type: integer}
+            keepAfterExpiryMs: {type: [integer, 'null'], description: Null for forever.}
+        backend:
+          type: object
+          required: [location, state, error]
+          properties:
+            location: {type: string}
+            state: {type: string, enum: [UNKNOWN, UP, AUTH, UNAVAILABLE]}
+            error: {type: [string, 'null']}
+            lastSuccessTime: {type: [integer, 'null']}
+            lastAuthFailureTime: {type: [integer, 'null']}
+            lastUnavailableTime: {type: [integer, 'null']}
+            meanWriteMs: {type: [number, 'null']}
+            meanReadMs: {type: [number, 'null']}
+        backlog:
+          type: object
+          properties:
+            snapshots: {type: integer}
+            bytes: {type: integer}
+            maxBytes: {type: integer}
+            oldestAgeMs: {type: integer}
+            problem: {type: [string, 'null'], description: Why the spool refuses snapshots.}
+        written:
+          type: object
+          properties:
+            snapshots: {type: integer}
+            bytes: {type: integer}
+        drops:
+          type: object
+          properties:
+            events: {type: integer}
+            snapshots: {type: integer}
+        hooks: {type: array, items: {type: string}}
+        missingHooks: {type: array, items: {type: string}}
+        warnings: {type: array, items: {type: string}}
+        maps:
+          type: object
+          description: The sizes of the archiver's Hazelcast maps.
+          properties:
+            live: {type: integer}
+            ended: {type: integer}

@@ -1,0 +1,197 @@
+package dev.zetaarchiver.internal.rest;
+
+import dev.zetaarchiver.internal.archive.Archive;
+import dev.zetaarchiver.internal.health.Warnings;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import javax.servlet.Filter;
+import javax.servlet.FilterChain;
+import javax.servlet.FilterConfig;
+import javax.servlet.ServletException;
+import javax.servlet.ServletRequest;
+import javax.servlet.ServletResponse;
+import javax.servlet.http.HttpServletRequest;
+import javax.servlet.http.HttpServletResponse;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * All of the archiver's routes, as a filter to be mapped to {@code /*}. In an engine it passes on
+ * every request that is not its own, and also an engine's route that it fails to serve.
+ */
+public final class ArchiveFilter implements Filter {
+  private static final String ARCHIVE = "/archive";
+  private static final String JOB_INFO = "/job-info/";
+  private static final String FAILURES = "/failures";
+  private static final String FINISHED_JOBS = "/finished-jobs";
+  private static final String CHECKPOINTS = "/jobs/checkpoints/";
+  private static final String CHECKPOINT_HISTORY = "/jobs/checkpoints/history/";
+
+  private final boolean inEngine;
+  private final ArchiveCalls calls = new ArchiveCalls();
+  private final JobInfoRoute jobInfo;
+  private final FailuresRoute failures;
+  private final FinishedJobsRoute finishedJobs;
+  private final CheckpointRoutes checkpoints;
+  private final SearchRoute search;
+  private final ExportRoute export;
+  private final HealthRoute health;
+
+  /**
+   * Creates the filter without any I/O. The archive stays the caller's to close.
+   *
+   * @param engine null when there is none; the filter then answers every request
+   * @param stuckAfter how long a passing state may last before it is a finding
+   */
+  public ArchiveFilter(
+      Archive archive, @Nullable EngineView engine, Clock clock, Duration stuckAfter) {
+    RunFinder finder = new RunFinder(archive, engine, calls, clock, stuckAfter);
+    inEngine = engine != null;
+    jobInfo = new JobInfoRoute(archive, engine, calls, finder, clock);
+    failures = new FailuresRoute(finder);
+    finishedJobs = new FinishedJobsRoute(archive, engine, calls, finder);
+    checkpoints = new CheckpointRoutes(engine, finder);
+    search = new SearchRoute(archive, finder, clock);
+    export = new ExportRoute(archive, finder, clock);
+    health = new HealthRoute(archive, engine, calls);
+  }
+
+  @Override
+  public void init(FilterConfig config) {}
+
+  @Override
+  public void destroy() {
+    calls.shutdown();
+  }
+
+  @Override
+  public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
+      throws IOException, ServletException {
+    if (!handle(new Exchange((HttpServletRequest) request, (HttpServletResponse) response))) {
+      chain.doFilter(request, response);
+    }
+  }
+
+  private boolean handle(Exchange exchange) throws IOException {
+    try {
+      return route(exchange);
+    } catch (RestException e) {
+      exchange.sendError(e);
+      return true;
+    } catch (IOException | RuntimeException | LinkageError e) {
+      return recover(exchange, e);
+    }
+  }
+
+  private boolean recover(Exchange exchange, Throwable fault) throws IOException {
+    String type = fault.getClass().getName();
+    if (!(fault instanceof IOException && exchange.bodyStarted())) {
+      Log.WARNINGS.warn("rest", "A REST request failed in the archiver with {}", type);
+    }
+    if (exchange.bodyStarted()) {
+      exchange.abort();
+      return true;
+    }
+    if (inEngine && !isOursAlone(exchange.path())) {
+      return false;
+    }
+    exchange.sendError(
+        inEngine
+            ? RestException.unavailable("The cluster could not answer (" + type + "); try again")
+            : new RestException(500, "The request failed with " + type));
+    return true;
+  }
+
+  private boolean route(Exchange exchange) throws RestException, IOException {
+    String path = exchange.path();
+    if (!exchange.isRead()) {
+      if (inEngine && !isOursAlone(path)) {
+        return false;
+      }
+      exchange.header("Allow", "GET, HEAD");
+      throw new RestException(405, "The archive is read-only: only GET and HEAD are served");
+    }
+    if (isUnder(path, ARCHIVE)) {
+      routeArchive(exchange, path.substring(ARCHIVE.length()));
+    } else if (isFailures(path)) {
+      failures.serve(
+          exchange, jobId(path.substring(JOB_INFO.length(), path.length() - FAILURES.length())));
+    } else if (isUnder(path, FINISHED_JOBS)) {
+      finishedJobs.serve(
+          exchange, path.substring(Math.min(path.length(), FINISHED_JOBS.length() + 1)));
+    } else if (namesJob(path, JOB_INFO)) {
+      jobInfo.serve(exchange, jobId(path.substring(JOB_INFO.length())));
+    } else if (namesJob(path, CHECKPOINT_HISTORY)) {
+      return checkpoints.history(exchange, jobId(path.substring(CHECKPOINT_HISTORY.length())));
+    } else if (namesJob(path, CHECKPOINTS)) {
+      return checkpoints.overview(exchange, jobId(path.substring(CHECKPOINTS.length())));
+    } else if (inEngine) {
+      return false;
+    } else if (path.equals("/")) {
+      exchange.redirect("archive/");
+    } else {
+      throw RestException.notFound(
+          "There is nothing at " + Exchange.quote(path) + ": this server has only the archive");
+    }
+    return true;
+  }
+
+  private void routeArchive(Exchange exchange, String path) throws RestException, IOException {
+    switch (path) {
+      case "":
+        exchange.redirect("archive/");
+        break;
+      case "/jobs":
+        search.serve(exchange);
+        break;
+      case "/export":
+        export.serve(exchange);
+        break;
+      case "/health":
+        health.serve(exchange);
+        break;
+      default:
+        PageFiles.serve(exchange, path.substring(1));
+    }
+  }
+
+  private static boolean isOursAlone(String path) {
+    return isUnder(path, ARCHIVE) || isFailures(path);
+  }
+
+  private static boolean isUnder(String path, String route) {
+    return path.equals(route) || path.startsWith(route + "/");
+  }
+
+  private static boolean isFailures(String path) {
+    return path.startsWith(JOB_INFO) && path.substring(JOB_INFO.length()).endsWith(FAILURES);
+  }
+
+  /** In an engine, whatever is not a job id is left to it, to serve or to refuse. */
+  private boolean namesJob(String path, String route) {
+    return path.startsWith(route) && (!inEngine || parse(path.substring(route.length())) != null);
+  }
+
+  private static long jobId(String text) throws RestException {
+    Long id = parse(text);
+    if (id == null) {
+      throw RestException.badRequest(
+          "The jobId must be a whole number, but is " + Exchange.quote(text));
+    }
+    return id;
+  }
+
+  private static @Nullable Long parse(String id) {
+    try {
+      return Long.valueOf(id);
+    } catch (NumberFormatException e) {
+      return null;
+    }
+  }
+
+  /** Keeps the start of logging off the way to the first answer. */
+  private static final class Log {
+    static final Warnings WARNINGS = new Warnings(LoggerFactory.getLogger(ArchiveFilter.class));
+  }
+}

@@ -1,0 +1,101 @@
+package dev.zetaarchiver.internal.rest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.zetaarchiver.internal.model.Snapshot;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** {@code GET /jobs/checkpoints/{id}} and {@code GET /jobs/checkpoints/history/{id}}. */
+final class CheckpointRoutes {
+  private static final int DEFAULT_LIMIT = 20;
+  private static final List<String> STATUSES =
+      Collections.unmodifiableList(Arrays.asList("IN_PROGRESS", "COMPLETED", "FAILED", "CANCELED"));
+
+  private final @Nullable EngineView engine;
+  private final RunFinder finder;
+
+  CheckpointRoutes(@Nullable EngineView engine, RunFinder finder) {
+    this.engine = engine;
+    this.finder = finder;
+  }
+
+  /** Returns false if the engine should answer. */
+  boolean overview(Exchange exchange, long jobId) throws RestException, IOException {
+    JsonNode overview = archivedOverview(exchange, jobId);
+    if (overview == null) {
+      return false;
+    }
+    exchange.sendJson(overview);
+    return true;
+  }
+
+  /** Returns false if the engine should answer. */
+  boolean history(Exchange exchange, long jobId) throws RestException, IOException {
+    JsonNode overview = archivedOverview(exchange, jobId);
+    if (overview == null) {
+      return false;
+    }
+    Long pipelineId = exchange.number("pipelineId");
+    int limit = exchange.number("limit", DEFAULT_LIMIT, 0, Integer.MAX_VALUE);
+    String status = status(exchange);
+    List<JsonNode> entries = new ArrayList<>();
+    for (JsonNode pipeline : overview.path("pipelines")) {
+      if (pipelineId == null || pipelineId == pipeline.path("pipelineId").asLong()) {
+        pipeline.path("history").forEach(entries::add);
+      }
+    }
+    entries.removeIf(
+        entry -> status != null && !status.equals(entry.at("/checkpoint/status").asText()));
+    entries.sort(
+        Comparator.comparingLong(
+                (JsonNode entry) -> entry.at("/checkpoint/triggerTimestamp").asLong())
+            .reversed());
+    exchange.sendJson(entries.subList(0, Math.min(limit, entries.size())));
+    return true;
+  }
+
+  /** Returns null if the engine's own answer is the right one. */
+  private @Nullable JsonNode archivedOverview(Exchange exchange, long jobId) throws RestException {
+    Long runId = exchange.number("run");
+    boolean inEngine = engine != null && engine.hasCheckpoints(jobId);
+    if (inEngine && runId == null) {
+      return null;
+    }
+    Run run = finder.find(jobId, runId).orElse(null);
+    ObjectNode none = JsonNodeFactory.instance.objectNode().put("jobId", Long.toString(jobId));
+    if (run == null) {
+      return none;
+    }
+    if (run.held() && (inEngine || run.finishTime() == null)) {
+      return null;
+    }
+    Snapshot snapshot = run.snapshot();
+    if (snapshot == null) {
+      RestException error = run.archiveError();
+      return error == null ? none : none.put("archiveError", error.reason());
+    }
+    JsonNode checkpoints = snapshot.checkpoints();
+    return checkpoints != null && checkpoints.isObject() ? checkpoints : none;
+  }
+
+  private static @Nullable String status(Exchange exchange) throws RestException {
+    String text = exchange.text("status");
+    if (text == null) {
+      return null;
+    }
+    String status = text.toUpperCase(Locale.ROOT);
+    if (!STATUSES.contains(status)) {
+      throw RestException.badRequest(
+          "status must be one of " + STATUSES + ", but is " + Exchange.quote(text));
+    }
+    return status;
+  }
+}

@@ -1,0 +1,50 @@
+package dev.zetaarchiver.internal.rest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.zetaarchiver.internal.model.RunHistory;
+import dev.zetaarchiver.internal.model.Snapshot;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the {@code diagnostics} block of {@code /job-info}. */
+final class Diagnostics {
+  private Diagnostics() {}
+
+  static ObjectNode of(Run run, JsonNode jobInfo, long now) {
+    RunHistory history = run.history();
+    ObjectNode block =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("jobId", Long.toString(run.jobId()))
+            .put("generatedAt", now)
+            .put("historyKnown", history != null);
+    Snapshot snapshot = run.snapshot();
+    if (snapshot != null) {
+      block.put("createTimeMs", snapshot.createTime()).put("startTimeMs", snapshot.startTime());
+    } else {
+      block.put("createTimeMs", JobInfos.parse(jobInfo.path("createTime")));
+      block.put("startTimeMs", startTime(history, jobInfo));
+    }
+    block.put("finishTimeMs", run.finishTime());
+    block.putPOJO("findings", run.findings());
+    if (history != null) {
+      block.putPOJO("stateTimestamps", history.stateTimestamps());
+      block.put("firstCreatedTimestamp", history.firstCreatedTimestamp());
+      block.putPOJO("transitions", history.transitions());
+      block.put("totalTransitions", history.totalTransitions());
+      block.put("totalPipelineRestoreCount", history.totalPipelineRestoreCount());
+      block.putPOJO("pipelines", history.pipelines());
+      block.put("resourceWaitMs", history.resourceWaitMs());
+      block.putPOJO("masterChanges", history.masterChanges());
+      block.put("incomplete", history.incomplete());
+    }
+    return block;
+  }
+
+  /** The engine prints the entry into SCHEDULED, but only to the second. */
+  private static @Nullable Long startTime(@Nullable RunHistory history, JsonNode jobInfo) {
+    Long exact = history == null ? null : history.stateTimestamps().get("SCHEDULED");
+    return exact != null ? exact : JobInfos.parse(jobInfo.path("startTime"));
+  }
+}

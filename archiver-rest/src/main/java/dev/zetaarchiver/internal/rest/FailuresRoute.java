@@ -1,0 +1,64 @@
+package dev.zetaarchiver.internal.rest;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.zetaarchiver.internal.model.Failure;
+import dev.zetaarchiver.internal.model.RunHistory;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+
+/** {@code GET /job-info/{id}/failures}. */
+final class FailuresRoute {
+  private final RunFinder finder;
+
+  FailuresRoute(RunFinder finder) {
+    this.finder = finder;
+  }
+
+  void serve(Exchange exchange, long jobId) throws RestException, IOException {
+    int limit = limit(exchange);
+    Long runId = exchange.number("run");
+    Run run = finder.find(jobId, runId).orElse(null);
+    if (run == null) {
+      throw RestException.notFound(
+          (runId == null ? "Job " : "Run " + runId + " of job ")
+              + jobId
+              + " is unknown or has expired");
+    }
+    RunHistory history = run.history();
+    if (history == null && run.snapshot() == null && run.archiveError() != null) {
+      throw run.archiveError();
+    }
+    ObjectNode body =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("jobId", Long.toString(jobId))
+            .put("runId", Objects.toString(run.runId(), null))
+            .put("historyKnown", history != null);
+    if (history == null) {
+      body.putNull("attempts").putNull("failures").putNull("totalFailures").putNull("firstFailure");
+    } else {
+      List<Failure> failures = history.failures();
+      body.put("incomplete", history.incomplete())
+          .putPOJO("attempts", history.attempts())
+          .putPOJO("failures", failures.subList(0, Math.min(limit, failures.size())))
+          .put("totalFailures", history.totalFailures())
+          .putPOJO("firstFailure", history.firstFailure());
+    }
+    exchange.sendJson(body);
+  }
+
+  /** Any positive number is accepted, even one too long for a {@code long}. */
+  private static int limit(Exchange exchange) throws RestException {
+    String text = exchange.text("limit");
+    if (text == null) {
+      return RunHistory.MAX_FAILURES;
+    }
+    if (!text.matches("0*[1-9][0-9]*")) {
+      throw RestException.badRequest(
+          "limit must be a positive whole number, but is " + Exchange.quote(text));
+    }
+    return (int) Math.min(Double.parseDouble(text), RunHistory.MAX_FAILURES);
+  }
+}

@@ -1,0 +1,143 @@
+package dev.zetaarchiver.internal.rest;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.zetaarchiver.internal.archive.Archive;
+import dev.zetaarchiver.internal.archive.OffsetPage;
+import dev.zetaarchiver.internal.format.Json;
+import dev.zetaarchiver.internal.model.RunKey;
+import dev.zetaarchiver.internal.model.RunSummary;
+import dev.zetaarchiver.internal.rest.ArchiveCalls.Patience;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** {@code GET /finished-jobs[/{state}]}, with the engine's paging and its errors. */
+final class FinishedJobsRoute {
+  private static final int DEFAULT_ROWS = 10;
+  private static final int MAX_ROWS = 10_000;
+  private static final int UNPAGED_ROWS_WITHOUT_ENGINE = 1_000;
+
+  private final Archive archive;
+  private final @Nullable EngineView engine;
+  private final ArchiveCalls calls;
+  private final RunFinder finder;
+
+  FinishedJobsRoute(
+      Archive archive, @Nullable EngineView engine, ArchiveCalls calls, RunFinder finder) {
+    this.archive = archive;
+    this.engine = engine;
+    this.calls = calls;
+    this.finder = finder;
+  }
+
+  void serve(Exchange exchange, String state) throws RestException, IOException {
+    String status = state.isEmpty() ? null : state.toUpperCase(Locale.ROOT);
+    if (exchange.has("page")) {
+      paged(exchange, status);
+    } else {
+      unpaged(exchange, status);
+    }
+  }
+
+  private void unpaged(Exchange exchange, @Nullable String status)
+      throws RestException, IOException {
+    FinishedRows rows;
+    if (engine != null) {
+      rows = rows(withStatus(engine.finishedInMemory(), status));
+    } else {
+      OffsetPage page = page(status, 0, UNPAGED_ROWS_WITHOUT_ENGINE, Collections.emptyList());
+      rows = rows(page.data());
+      rows.readAhead();
+      exchange.header("X-Total-Count", Long.toString(page.total()));
+    }
+    JsonGenerator json = Json.mapper().createGenerator(exchange.openJson());
+    rows.writeTo(json);
+    json.close();
+  }
+
+  private void paged(Exchange exchange, @Nullable String status) throws RestException, IOException {
+    Long number = exchange.number("page");
+    int size = exchange.number("rows", DEFAULT_ROWS, 0, MAX_ROWS);
+    if (number == null || number < 1) {
+      throw RestException.badRequest("Page number must be greater than 0");
+    }
+    long offset = (Math.min(number, Integer.MAX_VALUE) - 1) * size;
+    List<RunSummary> outside = withStatus(finder.outsideArchive(), status);
+    FinishedRows rows;
+    long total;
+    boolean indexDamaged = false;
+    try {
+      OffsetPage page = page(status, offset, size, outside);
+      total = page.total();
+      indexDamaged = page.indexDamaged();
+      if (offset > total) {
+        throw RestException.badRequest("Page number exceeds total pages");
+      }
+      rows = rows(page.data());
+      rows.readAhead();
+    } catch (RestException e) {
+      if (engine == null || e.status() == 400) {
+        throw e;
+      }
+      // A page past the end is no error here: it may exist once the backend is back.
+      List<RunSummary> known = merge(withStatus(engine.finishedInMemory(), status), outside);
+      total = known.size();
+      rows =
+          rows(known.subList((int) Math.min(offset, total), (int) Math.min(offset + size, total)));
+      rows.leaveArchiveOut(e);
+    }
+    // Not closed on a failure, since closing would complete the JSON.
+    JsonGenerator json = Json.mapper().createGenerator(exchange.openJson());
+    json.writeStartObject();
+    json.writeFieldName("data");
+    rows.writeTo(json);
+    json.writeNumberField("total", total);
+    RestException outage = rows.outage();
+    if (outage != null) {
+      json.writeStringField("archiveError", outage.reason());
+    } else if (indexDamaged) {
+      json.writeStringField("archiveError", SearchRoute.INDEX_DAMAGED);
+    }
+    json.writeEndObject();
+    json.close();
+  }
+
+  private OffsetPage page(@Nullable String status, long offset, int size, List<RunSummary> outside)
+      throws RestException {
+    return calls.call(patience(), () -> archive.page(status, offset, size, outside));
+  }
+
+  private FinishedRows rows(List<RunSummary> runs) {
+    return new FinishedRows(runs, archive, engine, calls, patience(), finder);
+  }
+
+  private Patience patience() {
+    return engine == null ? Patience.FULL : Patience.BRIEF;
+  }
+
+  private static List<RunSummary> withStatus(List<RunSummary> runs, @Nullable String status) {
+    List<RunSummary> matching = new ArrayList<>(runs);
+    matching.removeIf(run -> status != null && !status.equals(run.jobStatus()));
+    return matching;
+  }
+
+  /** The engine's own records have no run id, so a run is known by its job and its finish time. */
+  private static List<RunSummary> merge(List<RunSummary> inMemory, List<RunSummary> outside) {
+    Set<RunKey> seen = new HashSet<>();
+    return Stream.concat(outside.stream(), inMemory.stream())
+        .filter(run -> seen.add(RunKey.of(run.jobId(), run.finishTime())))
+        .sorted(
+            Comparator.comparingLong(RunSummary::finishTime)
+                .thenComparingLong(RunSummary::jobId)
+                .reversed())
+        .collect(Collectors.toList());
+  }
+}

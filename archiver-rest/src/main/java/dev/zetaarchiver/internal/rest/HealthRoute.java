@@ -1,0 +1,93 @@
+package dev.zetaarchiver.internal.rest;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.zetaarchiver.internal.archive.Archive;
+import dev.zetaarchiver.internal.archive.ArchiveInfo;
+import dev.zetaarchiver.internal.rest.ArchiveCalls.Patience;
+import dev.zetaarchiver.internal.retention.Retention;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code GET /archive/health}. It answers 200 whatever is wrong, and says what. */
+final class HealthRoute {
+  private final Archive archive;
+  private final @Nullable EngineView engine;
+  private final ArchiveCalls calls;
+
+  HealthRoute(Archive archive, @Nullable EngineView engine, ArchiveCalls calls) {
+    this.archive = archive;
+    this.engine = engine;
+    this.calls = calls;
+  }
+
+  void serve(Exchange exchange) throws IOException {
+    // An idle engine makes no calls, so its metrics alone would not show a new outage.
+    ArchiveInfo info = null;
+    Retention retention = null;
+    RestException failure = null;
+    try {
+      info = calls.call(Patience.BRIEF, archive::info).orElse(null);
+    } catch (RestException e) {
+      failure = e;
+    }
+    if (engine != null) {
+      retention = archive.retention().orElse(null);
+    } else if (info != null) {
+      retention = info.retention();
+    }
+
+    ObjectNode health =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("status", "well")
+            .put("summary", "The archive can be read.");
+    ArrayNode problems = health.putArray("problems");
+    health.put("engine", engine != null);
+    health.put("archiveId", info == null ? null : info.archiveId());
+    health.putPOJO("retention", retention);
+    health.putObject("backend").put("state", "UP").putNull("error");
+    if (engine != null) {
+      try {
+        health.setAll(engine.health());
+      } catch (RuntimeException e) {
+        problems.add("This node's own state cannot be read (" + e.getClass().getName() + ").");
+      }
+    }
+    ObjectNode backend = health.withObjectProperty("backend").put("location", archive.location());
+    if (failure != null && !health.path("status").asText().equals("down")) {
+      health.put("status", "down").put("summary", failure.reason());
+      backend.put("state", failure.isRefusal() ? "AUTH" : "UNAVAILABLE");
+      backend.put("error", failure.reason());
+    }
+    listProblems(health, problems);
+    exchange.sendJson(health);
+  }
+
+  private static void listProblems(ObjectNode health, ArrayNode problems) {
+    if (!health.path("status").asText().equals("well")) {
+      problems.add(health.path("summary").asText());
+    }
+    long lost = health.at("/drops/snapshots").asLong();
+    if (lost > 0) {
+      problems.add("Finished runs lost since this node started: " + lost + ".");
+    }
+    long dropped = health.at("/drops/events").asLong();
+    if (dropped > 0) {
+      problems.add(
+          "Events dropped since this node started: " + dropped + ". Some histories have gaps.");
+    }
+    List<String> missing = new ArrayList<>();
+    health.path("missingHooks").forEach(hook -> missing.add(hook.asText()));
+    if (!missing.isEmpty()) {
+      problems.add(
+          "This engine lacks hooks, so part of the history is not recorded: "
+              + String.join(", ", missing)
+              + ".");
+    }
+    health.path("warnings").forEach(warning -> problems.add(warning.asText()));
+  }
+}

@@ -1,0 +1,98 @@
+package dev.zetaarchiver.internal.rest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.zetaarchiver.internal.model.RunSummary;
+import dev.zetaarchiver.internal.model.Snapshot;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Gives archived runs the form of the engine's {@code /job-info}. */
+public final class JobInfos {
+  private static final DateTimeFormatter ENGINE_TIME =
+      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
+
+  private JobInfos() {}
+
+  /** Returns the engine's own fields, in its order. The caller may add to or replace them. */
+  public static ObjectNode of(Snapshot snapshot) {
+    ZoneId zone = zoneOf(snapshot);
+    ObjectNode info = start(snapshot.jobId(), snapshot.jobName(), snapshot.jobStatus());
+    info.put("errorMsg", snapshot.errorMsg());
+    info.put("createTime", print(snapshot.createTime(), zone));
+    info.put("startTime", print(snapshot.startTime(), zone));
+    info.put("finishTime", print(snapshot.finishTime(), zone));
+    return finish(info, snapshot.jobDag(), snapshot.pluginJarsUrls(), snapshot.metrics());
+  }
+
+  /** Returns as much as the index knows, for a run whose snapshot cannot be read. */
+  static ObjectNode of(RunSummary summary) {
+    ZoneId zone = ZoneId.systemDefault();
+    ObjectNode info = start(summary.jobId(), summary.jobName(), summary.jobStatus());
+    info.putNull("errorMsg");
+    info.put("createTime", print(summary.createTime(), zone));
+    info.put("startTime", print(summary.startTime(), zone));
+    info.put("finishTime", print(summary.finishTime(), zone));
+    return finish(info, null, null, null);
+  }
+
+  /** Adds what marks an answer as coming from a snapshot. */
+  static ObjectNode archived(Snapshot snapshot) {
+    ObjectNode info = of(snapshot).put("archived", true);
+    if (!snapshot.trimmed().isEmpty()) {
+      snapshot.trimmed().forEach(info.putArray("trimmed")::add);
+    }
+    return info;
+  }
+
+  private static ObjectNode start(long jobId, @Nullable String name, String status) {
+    return JsonNodeFactory.instance
+        .objectNode()
+        .put("jobId", Long.toString(jobId))
+        .put("jobName", name)
+        .put("jobStatus", status);
+  }
+
+  /** The engine's web UI reads into these three without checking for null. */
+  private static ObjectNode finish(
+      ObjectNode info,
+      @Nullable JsonNode dag,
+      @Nullable JsonNode jars,
+      @Nullable JsonNode metrics) {
+    info.set("jobDag", dag == null || dag.isNull() ? info.objectNode() : dag);
+    info.set("pluginJarsUrls", jars == null || jars.isNull() ? info.arrayNode() : jars);
+    info.set("metrics", metrics == null || metrics.isNull() ? info.objectNode() : metrics);
+    return info;
+  }
+
+  static ZoneId zoneOf(Snapshot snapshot) {
+    try {
+      return ZoneId.of(snapshot.timeZone());
+    } catch (DateTimeException e) {
+      // The writer's JVM may know zones that this one does not.
+      return ZoneId.of("UTC");
+    }
+  }
+
+  static @Nullable String print(@Nullable Long time, ZoneId zone) {
+    return time == null ? null : ENGINE_TIME.format(Instant.ofEpochMilli(time).atZone(zone));
+  }
+
+  /** Reads a time that the engine in this JVM printed. */
+  static @Nullable Long parse(JsonNode printed) {
+    try {
+      return LocalDateTime.parse(printed.asText(), ENGINE_TIME)
+          .atZone(ZoneId.systemDefault())
+          .toInstant()
+          .toEpochMilli();
+    } catch (DateTimeException e) {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package dev.zetaarchiver.internal.rest;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.zetaarchiver.internal.archive.Archive;
+import dev.zetaarchiver.internal.archive.SummaryPage;
+import dev.zetaarchiver.internal.index.JobFilter;
+import dev.zetaarchiver.internal.model.RunSummary;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+
+/** {@code GET /archive/jobs}. */
+final class SearchRoute {
+  static final String INDEX_DAMAGED =
+      "Part of the index is damaged, so runs may be missing. Run zeta-archiver reindex.";
+
+  private static final int DEFAULT_LIMIT = 50;
+  private static final int MAX_LIMIT = 1_000;
+
+  /** A search may read the whole index, so it has no deadline; their number is bounded instead. */
+  private static final int MAX_CONCURRENT = 16;
+
+  private final Archive archive;
+  private final RunFinder finder;
+  private final Clock clock;
+  private final Semaphore slots = new Semaphore(MAX_CONCURRENT);
+
+  SearchRoute(Archive archive, RunFinder finder, Clock clock) {
+    this.archive = archive;
+    this.finder = finder;
+    this.clock = clock;
+  }
+
+  void serve(Exchange exchange) throws RestException, IOException {
+    JobFilter filter = FilterParameters.read(exchange, clock, "limit", "cursor");
+    int limit = exchange.number("limit", DEFAULT_LIMIT, 1, MAX_LIMIT);
+    SummaryPage page = search(filter, exchange.text("cursor"), limit);
+    ObjectNode body =
+        JsonNodeFactory.instance
+            .objectNode()
+            .putPOJO("data", page.data())
+            .put("nextCursor", page.nextCursor());
+    exchange.sendJson(page.indexDamaged() ? body.put("archiveError", INDEX_DAMAGED) : body);
+  }
+
+  private SummaryPage search(JobFilter filter, @Nullable String cursor, int limit)
+      throws RestException {
+    List<RunSummary> undelivered = new ArrayList<>(finder.outsideArchive());
+    undelivered.removeIf(run -> run.runId() == 0);
+    if (!slots.tryAcquire()) {
+      throw RestException.busy(MAX_CONCURRENT + " searches are in progress; try again shortly");
+    }
+    try {
+      return archive.search(filter, cursor, limit, undelivered);
+    } catch (IllegalArgumentException e) {
+      throw RestException.badRequest(String.valueOf(e.getMessage()));
+    } catch (IOException | RuntimeException e) {
+      throw RestException.reading(e);
+    } finally {
+      slots.release();
+    }
+  }
+}
