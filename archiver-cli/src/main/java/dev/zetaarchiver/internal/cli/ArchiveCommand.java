@@ -1,0 +1,102 @@
+package dev.zetaarchiver.internal.cli;
+
+import dev.zetaarchiver.internal.archive.Archive;
+import dev.zetaarchiver.internal.archive.Problem;
+import dev.zetaarchiver.internal.cli.terminal.Terminal;
+import dev.zetaarchiver.internal.retention.Retention;
+import dev.zetaarchiver.internal.typed.Durations;
+import dev.zetaarchiver.store.ArchiveStore;
+import dev.zetaarchiver.store.Listing;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** A command that works on one archive. It returns its exit code. */
+@Command(sortOptions = false, abbreviateSynopsis = true, footerHeading = "%nExamples:%n")
+abstract class ArchiveCommand implements Callable<Integer> {
+  @Mixin ArchiveOptions where = new ArchiveOptions();
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  final Terminal terminal;
+  final Clock clock;
+
+  ArchiveCommand(Terminal terminal, Clock clock) {
+    this.terminal = terminal;
+    this.clock = clock;
+  }
+
+  /** Opens the archive, so that a mistyped location is an error and not an empty archive. */
+  final Archive openExisting() throws IOException {
+    ArchiveStore store = where.openStore(terminal);
+    Archive archive = Archive.open(store, clock);
+    try {
+      if (archive.info().isEmpty()) {
+        requireJobs(store);
+      }
+      return archive;
+    } catch (IOException e) {
+      archive.close();
+      throw e;
+    }
+  }
+
+  private void requireJobs(ArchiveStore store) throws IOException {
+    try (Listing jobs = store.list("jobs/")) {
+      if (jobs.next() == null) {
+        throw new IOException(
+            store.location()
+                + ": no archive here (archive.json is missing). Check the path or the prefix.");
+      }
+    }
+    terminal.say(store.location() + " has jobs but no archive.json, so nothing in it expires.");
+  }
+
+  static long countJobs(Archive archive) throws IOException {
+    return archive.page(null, 0, 1, List.of()).total();
+  }
+
+  static String describe(Problem problem) {
+    return "%s %s: %s"
+        .formatted(
+            problem.kind().toString().toLowerCase(Locale.ROOT), problem.key(), problem.reason());
+  }
+
+  static String describe(@Nullable Retention rule) {
+    if (rule == null) {
+      return "No retention rule is recorded, so nothing expires.";
+    }
+    Duration keep = rule.keepAfterExpiry();
+    return keep == null
+        ? "Jobs are kept forever."
+        : "Jobs expire %s + %s after they finish."
+            .formatted(Durations.format(rule.engineExpiry()), Durations.format(keep));
+  }
+
+  final void print(Problem problem) {
+    try {
+      terminal.print(describe(problem));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Ends with a message, which follows the data also where both go to one place. */
+  final int finish(boolean whole, String message) throws IOException {
+    terminal.out().flush();
+    terminal.say(message);
+    return whole ? Errors.DONE : Errors.FAILED;
+  }
+}

@@ -1,0 +1,43 @@
+package dev.zetaarchiver.internal.cli;
+
+import dev.zetaarchiver.internal.archive.Archive;
+import dev.zetaarchiver.internal.archive.ArchiveInfo;
+import dev.zetaarchiver.internal.cli.terminal.Terminal;
+import dev.zetaarchiver.store.ArchiveStore;
+import java.io.IOException;
+import java.time.Clock;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "check",
+    description = "Try the settings: write, read, list and delete a probe object.",
+    footer = {
+      "  zeta-archiver check --config $SEATUNNEL_HOME/config/seatunnel.yaml",
+      "  zeta-archiver check --archive s3://ops/history --options-file s3.options"
+    })
+final class CheckCommand extends ArchiveCommand {
+  CheckCommand(Terminal terminal, Clock clock) {
+    super(terminal, clock);
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    ArchiveStore store = where.openStore(terminal);
+    try (Archive archive = Archive.open(store, clock)) {
+      if (!new Probe(store, terminal).run()) {
+        return finish(false, store.location() + " is not ready for archiving.");
+      }
+      terminal.print(
+          archive
+              .info()
+              .map(CheckCommand::describeArchive)
+              .orElse("No archive here yet; the engine or an import will start one."));
+      return finish(true, store.location() + " is ready for archiving.");
+    }
+  }
+
+  private static String describeArchive(ArchiveInfo info) {
+    return "Archive %s, format %d. %s"
+        .formatted(info.archiveId(), info.formatVersion(), describe(info.retention()));
+  }
+}

@@ -1,0 +1,82 @@
+package dev.zetaarchiver.internal.cli;
+
+import dev.zetaarchiver.internal.archive.Archive;
+import dev.zetaarchiver.internal.archive.ExportReport;
+import dev.zetaarchiver.internal.cli.export.ExportFolder;
+import dev.zetaarchiver.internal.cli.export.Exporter;
+import dev.zetaarchiver.internal.cli.export.Format;
+import dev.zetaarchiver.internal.cli.terminal.Progress;
+import dev.zetaarchiver.internal.cli.terminal.Terminal;
+import dev.zetaarchiver.internal.cli.terminal.Text;
+import dev.zetaarchiver.internal.index.JobFilter;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "export",
+    description = "Export jobs with a manifest and checksums, for an audit or a move.",
+    footer = {
+      "  zeta-archiver export -a history --since 2026-01-01 --until 2026-03-31 --out q1",
+      "  zeta-archiver export -a history --format parquet --out tables",
+      "  zeta-archiver export -a history --status failed --out - | jq .errorMsg"
+    })
+final class ExportCommand extends ArchiveCommand {
+  @Option(
+      names = {"-o", "--out"},
+      required = true,
+      paramLabel = "DIR",
+      description = "A new or empty folder, or - for JSON Lines on stdout.")
+  Path out = Path.of("");
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "jsonl (whole snapshots; the default), csv or parquet (three tables).")
+  Format format = Format.JSONL;
+
+  @Mixin FilterOptions filters = new FilterOptions();
+  @Mixin ZoneOption zoneOption = new ZoneOption();
+
+  ExportCommand(Terminal terminal, Clock clock) {
+    super(terminal, clock);
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    JobFilter filter = filters.parse(zoneOption.zone(), clock);
+    boolean streamed = out.toString().equals("-");
+    if (streamed && format != Format.JSONL) {
+      throw new UsageException("--format " + format + " writes three files. Give --out a folder.");
+    }
+    if (!streamed && (out.toString().contains(":/") || out.toString().isBlank())) {
+      throw new UsageException("--out takes a local folder, or - for stdout.");
+    }
+    if (!streamed && !ExportFolder.isFree(out)) {
+      throw new UsageException(
+          "--out: " + out + " exists, and an export never overwrites. Give a new or empty folder.");
+    }
+    ExportReport report;
+    try (Archive archive = openExisting();
+        Progress progress =
+            new Progress(
+                streamed ? terminal.withoutProgress() : terminal,
+                "Exporting",
+                () -> filter.equals(JobFilter.all()) ? countJobs(archive) : 0)) {
+      Exporter exporter = new Exporter(archive, filter, clock, progress::update);
+      report = streamed ? exporter.toStream(terminal.out()) : exporter.toFolder(out, format);
+    }
+    report.unreadable().forEach(problem -> terminal.say(describe(problem)));
+    String done =
+        "Exported " + Text.count(report.exported(), "job") + (streamed ? "" : " to " + out);
+    return report.unreadableCount() == 0
+        ? finish(true, done + ".")
+        : finish(
+            false,
+            "%s, but the export is incomplete: %s could not be read. Run verify."
+                .formatted(done, Text.count(report.unreadableCount(), "object")));
+  }
+}

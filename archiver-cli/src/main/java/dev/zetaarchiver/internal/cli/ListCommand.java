@@ -1,0 +1,127 @@
+package dev.zetaarchiver.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.zetaarchiver.internal.archive.Archive;
+import dev.zetaarchiver.internal.archive.SummaryPage;
+import dev.zetaarchiver.internal.cli.terminal.Terminal;
+import dev.zetaarchiver.internal.cli.terminal.Text;
+import dev.zetaarchiver.internal.cli.terminal.TextTable;
+import dev.zetaarchiver.internal.cli.terminal.Times;
+import dev.zetaarchiver.internal.format.Json;
+import dev.zetaarchiver.internal.index.JobFilter;
+import dev.zetaarchiver.internal.model.RunSummary;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "list",
+    description = "List archived jobs, newest first, one row a run.",
+    footer = {
+      "  zeta-archiver list --archive history --status failed --since 7d",
+      "  zeta-archiver list --archive history --min-restores 1 --json"
+    })
+final class ListCommand extends ArchiveCommand {
+  private static final int TABLE_ROWS = 50;
+  private static final int PAGE_ROWS = 1000;
+
+  @Mixin FilterOptions filters = new FilterOptions();
+  @Mixin ZoneOption zoneOption = new ZoneOption();
+
+  @Option(
+      names = {"-n", "--limit"},
+      paramLabel = "N",
+      description = "At most N rows. Default: " + TABLE_ROWS + " in a table, all as JSON.")
+  @Nullable Long limit;
+
+  @Option(names = "--all", description = "Every matching row.")
+  boolean all;
+
+  @Option(names = "--json", description = "Print a JSON array instead of a table.")
+  boolean json;
+
+  ListCommand(Terminal terminal, Clock clock) {
+    super(terminal, clock);
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    ZoneId zone = zoneOption.zone();
+    JobFilter filter = filters.parse(zone, clock);
+    long wanted = wanted();
+    TextTable table =
+        new TextTable(
+            terminal,
+            "JOB ID",
+            "NAME",
+            "STATUS",
+            "FINISHED (" + zone + ")",
+            "TOOK",
+            "RESTORES",
+            "FIRST FAILURE");
+    long shown = 0;
+    boolean damaged = false;
+    String cursor = null;
+    try (Archive archive = openExisting()) {
+      do {
+        SummaryPage page =
+            archive.search(filter, cursor, (int) Math.min(PAGE_ROWS, wanted - shown));
+        if (json) {
+          printJson(page.data(), shown == 0);
+        } else if (!page.data().isEmpty()) {
+          page.data().forEach(run -> addRow(table, run, zone));
+          table.print();
+        }
+        shown += page.data().size();
+        damaged |= page.indexDamaged();
+        cursor = page.nextCursor();
+      } while (cursor != null && shown < wanted);
+    }
+    if (json) {
+      terminal.out().write((shown == 0 ? "[]\n" : "\n]\n").getBytes(UTF_8));
+    }
+    if (damaged) {
+      return finish(false, "Part of the index is damaged, so jobs may be missing. Run reindex.");
+    }
+    if (cursor != null) {
+      return finish(true, "The newest " + Text.count(shown, "job") + "; --all lists the rest.");
+    }
+    return shown == 0 && !json ? finish(true, "No archived job matches.") : Errors.DONE;
+  }
+
+  private long wanted() {
+    if (limit == null) {
+      return all || json ? Long.MAX_VALUE : TABLE_ROWS;
+    }
+    if (limit < 1 || all) {
+      throw new UsageException("Give either --limit with 1 or more, or --all.");
+    }
+    return limit;
+  }
+
+  private void printJson(List<RunSummary> runs, boolean first) throws IOException {
+    for (int i = 0; i < runs.size(); i++) {
+      terminal.out().write((first && i == 0 ? "[\n" : ",\n").getBytes(UTF_8));
+      terminal.printJson(Json.mapper().writer(), runs.get(i));
+    }
+  }
+
+  private static void addRow(TextTable table, RunSummary run, ZoneId zone) {
+    Long restores = run.restoreCount();
+    String failure = run.firstFailureMessage();
+    table.add(
+        run.jobId(),
+        run.jobName(),
+        run.jobStatus(),
+        Times.at(run.finishTime(), zone),
+        Times.between(run.startTime(), run.finishTime()),
+        restores == null ? "unknown" : restores,
+        failure == null && run.totalFailures() == null ? "unknown" : failure);
+  }
+}

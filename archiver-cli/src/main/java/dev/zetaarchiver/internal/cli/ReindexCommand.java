@@ -1,0 +1,39 @@
+package dev.zetaarchiver.internal.cli;
+
+import dev.zetaarchiver.internal.archive.Archive;
+import dev.zetaarchiver.internal.archive.ReindexReport;
+import dev.zetaarchiver.internal.cli.terminal.Progress;
+import dev.zetaarchiver.internal.cli.terminal.Terminal;
+import dev.zetaarchiver.internal.cli.terminal.Text;
+import java.io.IOException;
+import java.time.Clock;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "reindex",
+    description = "Rebuild the index from the snapshots. Safe beside a running engine.",
+    footer = "  zeta-archiver reindex --archive history")
+final class ReindexCommand extends ArchiveCommand {
+  ReindexCommand(Terminal terminal, Clock clock) {
+    super(terminal, clock);
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    ReindexReport report;
+    // The index is in doubt, so it cannot say how much work there is.
+    try (Archive archive = openExisting();
+        Progress progress = new Progress(terminal, "Reindexing", () -> 0)) {
+      report = archive.reindex(this::print, progress::update);
+    }
+    return finish(
+        report.unreadable() == 0,
+        "Checked %s: %d added to the index, %d corrected, %d removed, %d unreadable."
+            .formatted(
+                Text.count(report.checked(), "job"),
+                report.added(),
+                report.corrected(),
+                report.removed(),
+                report.unreadable()));
+  }
+}

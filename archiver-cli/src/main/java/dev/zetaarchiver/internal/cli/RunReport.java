@@ -1,0 +1,212 @@
+package dev.zetaarchiver.internal.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.zetaarchiver.internal.archive.ArchivedRun;
+import dev.zetaarchiver.internal.cli.terminal.Terminal;
+import dev.zetaarchiver.internal.cli.terminal.TextTable;
+import dev.zetaarchiver.internal.cli.terminal.Times;
+import dev.zetaarchiver.internal.model.Attempt;
+import dev.zetaarchiver.internal.model.Failure;
+import dev.zetaarchiver.internal.model.PipelineHistory;
+import dev.zetaarchiver.internal.model.RunHistory;
+import dev.zetaarchiver.internal.model.Snapshot;
+import dev.zetaarchiver.internal.model.StateHistory;
+import dev.zetaarchiver.internal.model.Transition;
+import dev.zetaarchiver.internal.record.Finding;
+import java.io.IOException;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One run, written for a person. */
+final class RunReport {
+  private static final int LABEL_COLUMNS = 14;
+  private static final int ERROR_LINES = 3;
+
+  private final Terminal terminal;
+  private final ZoneId zone;
+  private final boolean traces;
+  private final boolean transitions;
+
+  RunReport(Terminal terminal, ZoneId zone, boolean traces, boolean transitions) {
+    this.terminal = terminal;
+    this.zone = zone;
+    this.traces = traces;
+    this.transitions = transitions;
+  }
+
+  void print(ArchivedRun archived, List<Finding> findings) throws IOException {
+    Snapshot run = archived.snapshot();
+    RunHistory history = run.history();
+    printRecord(archived);
+    for (Finding finding : findings) {
+      heading(finding.type() + ": " + finding.message());
+    }
+    if (history == null) {
+      heading("Failures: unknown. Nobody recorded this run while it ran.");
+    } else {
+      printFailures(history);
+      printAttempts(history.attempts());
+    }
+    String error = run.errorMsg();
+    // The engine's error repeats a recorded failure, trace and all.
+    if (error != null && (traces || history == null || history.totalFailures() == 0)) {
+      heading("The engine's error");
+      printLines(error, traces ? Long.MAX_VALUE : ERROR_LINES);
+    }
+    if (history != null && transitions) {
+      printTransitions(history);
+    }
+  }
+
+  private void printRecord(ArchivedRun archived) throws IOException {
+    Snapshot run = archived.snapshot();
+    RunHistory history = run.history();
+    field("Job", run.jobId());
+    field("Name", run.jobName());
+    field("Status", run.jobStatus());
+    field("Run", run.runId());
+    field(
+        "Other runs",
+        archived.runIds().stream()
+            .filter(id -> id != run.runId())
+            .map(String::valueOf)
+            .collect(Collectors.joining(", ")));
+    field("Created", at(run.createTime()));
+    field("Started", run.startTime() == null ? "never" : at(run.startTime()));
+    field("Finished", at(run.finishTime()));
+    field("Took", Times.between(run.startTime(), run.finishTime()));
+    field("Waited", history == null ? "unknown" : Times.span(history.resourceWaitMs()));
+    field("Restores", history == null ? "unknown" : history.totalPipelineRestoreCount());
+    JsonNode metrics = run.metrics();
+    if (metrics != null) {
+      field("Rows read", metrics.path("SourceReceivedCount").asText());
+      field("Rows written", metrics.path("SinkWriteCount").asText());
+    }
+    field("Expires", archived.expiresAt() == null ? "never" : at(archived.expiresAt()));
+    field("Trimmed", String.join(", ", run.trimmed()));
+    if (history != null && history.incomplete()) {
+      field("History", "incomplete: some events were not recorded");
+    }
+  }
+
+  private void printFailures(RunHistory history) throws IOException {
+    List<Failure> failures = history.failures();
+    long total = history.totalFailures();
+    if (total == 0) {
+      heading(history.incomplete() ? "Failures: none recorded" : "Failures: none");
+      return;
+    }
+    heading(
+        "Failures: %d, newest first%s"
+            .formatted(total, total > failures.size() ? "; " + failures.size() + " kept" : ""));
+    Failure first = history.firstFailure();
+    long firstSequence = first == null ? -1 : first.sequence();
+    for (Failure failure : failures) {
+      printFailure(failure, failure.sequence() == firstSequence);
+    }
+    if (first != null && failures.stream().noneMatch(kept -> kept.sequence() == firstSequence)) {
+      printFailure(first, true);
+    }
+  }
+
+  private void printFailure(Failure failure, boolean first) throws IOException {
+    heading(
+        "#%d  pipeline %d, attempt %d  %s%s"
+            .formatted(
+                failure.sequence(),
+                failure.pipelineId(),
+                failure.attempt(),
+                at(failure.timestamp()),
+                first ? "  (first failure)" : ""));
+    field("  Source", failure.source());
+    field("  Task group", failure.taskGroupId());
+    field("  Task", failure.taskId());
+    field(failure.taskId() == null ? "  Group name" : "  Task name", failure.taskName());
+    field("  Worker", failure.worker());
+    field("  Exception", failure.exceptionType());
+    field("  Fingerprint", failure.exceptionFingerprint());
+    field("  Category", failure.category());
+    field("  Message", failure.message());
+    if (failure.messageTruncated()) {
+      field("", "(cut from " + failure.messageOriginalBytes() + " bytes)");
+    }
+    String trace = failure.stackTrace();
+    if (traces && trace != null) {
+      printLines(trace, Long.MAX_VALUE);
+      if (failure.stackTraceTruncated()) {
+        field("", "(cut from " + failure.stackTraceOriginalBytes() + " bytes)");
+      }
+    }
+  }
+
+  private void printAttempts(List<Attempt> attempts) throws IOException {
+    if (attempts.isEmpty()) {
+      return;
+    }
+    terminal.print("");
+    TextTable table =
+        new TextTable(
+            terminal, "PIPELINE", "ATTEMPT", "STARTED", "TOOK", "ENDED", "FAILURES", "SUPPRESSED");
+    for (Attempt attempt : attempts) {
+      table.add(
+          attempt.pipelineId(),
+          attempt.attempt(),
+          Times.at(attempt.attemptStartedAt(), zone),
+          Times.between(attempt.attemptStartedAt(), attempt.attemptEndedAt()),
+          attempt.endState(),
+          attempt.failureCount(),
+          attempt.suppressedCount());
+    }
+    table.print();
+  }
+
+  private void printTransitions(RunHistory history) throws IOException {
+    terminal.print("");
+    TextTable table = new TextTable(terminal, "OF", "TIME", "FROM", "TO");
+    addTransitions(table, "job", history);
+    for (PipelineHistory pipeline : history.pipelines()) {
+      addTransitions(table, "pipeline " + pipeline.pipelineId(), pipeline);
+    }
+    table.print();
+  }
+
+  private void addTransitions(TextTable table, String owner, StateHistory states) {
+    for (Transition step : states.transitions()) {
+      table.add(owner, Times.at(step.timestampMs(), zone), step.fromState(), step.toState());
+    }
+    long evicted = states.totalTransitions() - states.transitions().size();
+    if (evicted > 0) {
+      table.add(owner, evicted + " earlier not kept", "", "");
+    }
+  }
+
+  private void printLines(String text, long limit) throws IOException {
+    List<String> lines = text.lines().toList();
+    for (String line : lines.stream().limit(limit).toList()) {
+      terminal.print("    " + line.replace("\t", "    "));
+    }
+    if (lines.size() > limit) {
+      terminal.print("    (--traces prints the rest)");
+    }
+  }
+
+  private void heading(String text) throws IOException {
+    terminal.print("");
+    terminal.print(text);
+  }
+
+  /** Leaves out what is absent. Further lines are indented, so none can pass for a field. */
+  private void field(String label, @Nullable Object value) throws IOException {
+    String head = label;
+    for (String line : value == null ? List.<String>of() : value.toString().lines().toList()) {
+      terminal.print(head + " ".repeat(LABEL_COLUMNS + 1 - head.length()) + line);
+      head = "";
+    }
+  }
+
+  private String at(@Nullable Long time) {
+    return time == null ? "unknown" : Times.at(time, zone) + " " + zone;
+  }
+}

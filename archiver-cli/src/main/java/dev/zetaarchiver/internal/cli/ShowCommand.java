@@ -1,0 +1,80 @@
+package dev.zetaarchiver.internal.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.zetaarchiver.internal.archive.Archive;
+import dev.zetaarchiver.internal.archive.ArchivedRun;
+import dev.zetaarchiver.internal.cli.terminal.Terminal;
+import dev.zetaarchiver.internal.format.Json;
+import dev.zetaarchiver.internal.model.RunHistory;
+import dev.zetaarchiver.internal.record.Finding;
+import dev.zetaarchiver.internal.record.Findings;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "show",
+    description = "Show one job: its findings, attempts and failures.",
+    footer = {
+      "  zeta-archiver show 1052341197340770305 --archive history --traces",
+      "  zeta-archiver show 1052341197340770305 --archive history --json"
+    })
+final class ShowCommand extends ArchiveCommand {
+  @Parameters(paramLabel = "JOB_ID", description = "The job's id.")
+  long jobId;
+
+  @Option(names = "--run", paramLabel = "RUN_ID", description = "This run. Default: the newest.")
+  @Nullable Long runId;
+
+  @Option(names = "--traces", description = "Also print stack traces.")
+  boolean traces;
+
+  @Option(names = "--transitions", description = "Also print the changes of state.")
+  boolean transitions;
+
+  @Option(names = "--json", description = "Print the whole snapshot as JSON.")
+  boolean json;
+
+  @Mixin ZoneOption zoneOption = new ZoneOption();
+
+  ShowCommand(Terminal terminal, Clock clock) {
+    super(terminal, clock);
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    ZoneId zone = zoneOption.zone();
+    ArchivedRun run;
+    try (Archive archive = openExisting()) {
+      run = archive.find(jobId, runId).orElseThrow(() -> notFound(archive));
+    }
+    RunHistory history = run.snapshot().history();
+    List<Finding> findings =
+        history == null
+            ? List.of()
+            : Findings.of(history, run.snapshot().finishTime(), where.stuckAfter());
+    if (json) {
+      ObjectNode tree = Json.mapper().valueToTree(run.snapshot());
+      tree.putPOJO("runs", run.runIds().stream().map(String::valueOf).toList());
+      tree.put("expiresAt", run.expiresAt());
+      tree.putPOJO("findings", findings);
+      terminal.printJson(Json.mapper().writerWithDefaultPrettyPrinter(), tree);
+      terminal.print("");
+    } else {
+      new RunReport(terminal, zone, traces, transitions).print(run, findings);
+    }
+    return Errors.DONE;
+  }
+
+  private IOException notFound(Archive archive) {
+    return new IOException(
+        "%s has no %sjob %d. It may be unknown, still running, or expired."
+            .formatted(archive.location(), runId == null ? "" : "run " + runId + " of ", jobId));
+  }
+}

@@ -1,0 +1,37 @@
+package dev.zetaarchiver.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Reads the files that options name. They may be pipes, as in {@code <(vault read ...)}. */
+final class SmallFiles {
+  private static final int MAX_BYTES = 1 << 20;
+
+  private SmallFiles() {}
+
+  static byte[] bytes(String option, Path file) {
+    if (Files.isDirectory(file)) {
+      throw new UsageException(option + ": " + file + " is a folder. Give the file.");
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] content = in.readNBytes(MAX_BYTES + 1);
+      if (content.length > MAX_BYTES) {
+        throw new UsageException(option + ": " + file + " is larger than the limit of 1 MiB.");
+      }
+      return content;
+    } catch (IOException e) {
+      throw new UsageException(option + ": " + Errors.describe(e));
+    }
+  }
+
+  static String text(String option, Path file) {
+    byte[] content = bytes(option, file);
+    boolean wide = content.length > 0 && (content[0] & 0xFE) == 0xFE;
+    return new String(content, wide ? UTF_16 : UTF_8).replace("\uFEFF", "");
+  }
+}

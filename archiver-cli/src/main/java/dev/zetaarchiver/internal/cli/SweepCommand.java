@@ -1,0 +1,48 @@
+package dev.zetaarchiver.internal.cli;
+
+import dev.zetaarchiver.internal.archive.Archive;
+import dev.zetaarchiver.internal.archive.SweepReport;
+import dev.zetaarchiver.internal.cli.terminal.Terminal;
+import dev.zetaarchiver.internal.cli.terminal.Text;
+import java.io.IOException;
+import java.time.Clock;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "sweep",
+    description = "Delete expired jobs, by the rule that the engine recorded in the archive.",
+    footer = {
+      "  zeta-archiver sweep --archive history --dry-run",
+      "  zeta-archiver sweep --archive history"
+    })
+final class SweepCommand extends ArchiveCommand {
+  @Option(names = "--dry-run", description = "Count what would go, and change nothing.")
+  boolean dryRun;
+
+  SweepCommand(Terminal terminal, Clock clock) {
+    super(terminal, clock);
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    SweepReport report;
+    try (Archive archive = openExisting()) {
+      report = archive.sweep(dryRun);
+    }
+    terminal.say(describe(report.retention()));
+    report.problems().forEach(this::print);
+    String jobs = Text.count(report.expired(), "expired job");
+    String done =
+        dryRun
+            ? "Would delete " + jobs + "."
+            : "Deleted "
+                + jobs
+                + " and "
+                + Text.count(report.temporaryFiles(), "temporary file")
+                + ".";
+    return report.problems().isEmpty()
+        ? finish(true, done)
+        : finish(false, done + " Jobs in the damaged part of the index stay; run reindex.");
+  }
+}

@@ -1,0 +1,125 @@
+package dev.zetaarchiver.internal.cli.export;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.zetaarchiver.internal.archive.Archive;
+import dev.zetaarchiver.internal.archive.ArchiveInfo;
+import dev.zetaarchiver.internal.archive.ExportReport;
+import dev.zetaarchiver.internal.format.Json;
+import dev.zetaarchiver.internal.index.JobFilter;
+import dev.zetaarchiver.internal.model.RunSummary;
+import dev.zetaarchiver.internal.model.Snapshot;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongConsumer;
+
+/** One export of the runs that match a filter. */
+public final class Exporter {
+  private final Archive archive;
+  private final JobFilter filter;
+  private final Clock clock;
+  private final LongConsumer progress;
+  private final Map<String, Long> counts = new LinkedHashMap<>();
+  private long jobs;
+
+  public Exporter(Archive archive, JobFilter filter, Clock clock, LongConsumer progress) {
+    this.archive = archive;
+    this.filter = filter;
+    this.clock = clock;
+    this.progress = progress;
+  }
+
+  /** Writes whole snapshots, one a line. */
+  public ExportReport toStream(OutputStream out) throws IOException {
+    ExportReport report =
+        archive.export(
+            filter,
+            (summary, json) -> {
+              out.write(json);
+              out.write('\n');
+              progress.accept(++jobs);
+            });
+    out.flush();
+    counts.put("jobs", jobs);
+    return report;
+  }
+
+  /** Writes the data, the manifest and the checksums, or leaves nothing. */
+  public ExportReport toFolder(Path path, Format format) throws IOException {
+    Instant started = Instant.ofEpochMilli(clock.millis());
+    try (ExportFolder folder = new ExportFolder(path)) {
+      ExportReport report =
+          format == Format.JSONL ? toStream(folder.create("jobs.jsonl")) : toTables(folder, format);
+      folder.publish(manifest(started, format, report));
+      return report;
+    }
+  }
+
+  private ExportReport toTables(ExportFolder folder, Format format) throws IOException {
+    List<OpenTable<?>> tables = new ArrayList<>();
+    for (Table<?> table : Table.all()) {
+      tables.add(new OpenTable<>(table, format, folder.create(table.name() + "." + format)));
+    }
+    ExportReport report =
+        archive.export(
+            filter,
+            (summary, json) -> {
+              Snapshot run = Json.mapper().readValue(json, Snapshot.class);
+              for (OpenTable<?> table : tables) {
+                table.add(summary, run);
+              }
+              progress.accept(++jobs);
+            });
+    for (OpenTable<?> table : tables) {
+      table.file.finish();
+      counts.put(table.table.name(), table.rows);
+    }
+    return report;
+  }
+
+  private byte[] manifest(Instant started, Format format, ExportReport report) throws IOException {
+    ArchiveInfo info = archive.info().orElse(null);
+    ObjectNode manifest = Json.mapper().createObjectNode();
+    manifest.put("formatVersion", Snapshot.FORMAT_VERSION);
+    manifest.put("format", format.toString());
+    manifest.put("exportedAt", started.toString());
+    manifest.put("archive", archive.location());
+    manifest.put("archiveId", info == null ? null : info.archiveId());
+    manifest.putPOJO("retention", info == null ? null : info.retention());
+    manifest.putPOJO("filter", filter);
+    manifest.put("complete", report.unreadableCount() == 0);
+    manifest.putPOJO("counts", counts);
+    manifest.put("unreadableCount", report.unreadableCount());
+    manifest.putPOJO("unreadable", report.unreadable());
+    String json = Json.mapper().writerWithDefaultPrettyPrinter().writeValueAsString(manifest);
+    return (json + "\n").getBytes(StandardCharsets.UTF_8);
+  }
+
+  private static final class OpenTable<R> {
+    final Table<R> table;
+    final TableFile<R> file;
+    long rows;
+
+    OpenTable(Table<R> table, Format format, OutputStream out) throws IOException {
+      this.table = table;
+      this.file =
+          format == Format.CSV
+              ? new CsvFile<>(table.columns(), out)
+              : new ParquetFile<>(table.name(), table.columns(), out);
+    }
+
+    void add(RunSummary summary, Snapshot run) throws IOException {
+      for (R row : table.rows().apply(summary, run)) {
+        file.write(row);
+        rows++;
+      }
+    }
+  }
+}

@@ -1,0 +1,14 @@
+package dev.zetaarchiver.internal.cli.ingest;
+
+/** A record that is no finished job. */
+final class BadRecordException extends Exception {
+  private static final long serialVersionUID = 1L;
+
+  BadRecordException(String reason) {
+    super(reason);
+  }
+
+  String reason() {
+    return String.valueOf(getMessage());
+  }
+}

@@ -1,0 +1,162 @@
+package dev.zetaarchiver.internal.cli.ingest;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.zetaarchiver.internal.format.FormatException;
+import dev.zetaarchiver.internal.format.Json;
+import dev.zetaarchiver.internal.format.SnapshotCodec;
+import dev.zetaarchiver.internal.model.Snapshot;
+import dev.zetaarchiver.internal.redact.Redactor;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+
+/** Reads the jobs in a file: our own snapshots, or what an engine answered. */
+final class JobReader implements Records.Listener {
+  private static final int MAX_TOKENS = 500_000;
+  private static final JsonFactory PARSERS =
+      JsonFactory.builder()
+          .streamReadConstraints(
+              Json.factory().streamReadConstraints().rebuild().maxTokenCount(MAX_TOKENS).build())
+          .build();
+
+  interface Listener {
+    void snapshot(Snapshot run) throws IOException;
+
+    /** A job whose times were read in the given zone, and whose run id may be a stand-in. */
+    void engineJob(Snapshot run) throws IOException;
+
+    void refused(String place, String reason);
+
+    /** The file is one page of a longer list. */
+    void partOf(long records, long total);
+  }
+
+  private final ZoneId zone;
+  private final Listener listener;
+
+  private JobReader(ZoneId zone, Listener listener) {
+    this.zone = zone;
+    this.listener = listener;
+  }
+
+  /**
+   * Reads to the end, going on after each bad record. Only the listener's own errors are thrown.
+   */
+  static void read(InputStream file, ZoneId zone, Listener listener) throws IOException {
+    Cursor cursor = null;
+    try (Reader text = InputText.open(file)) {
+      cursor = new Cursor(text);
+      new Records(cursor, new JobReader(zone, listener)).read();
+    } catch (ListenerException e) {
+      throw e.failure;
+    } catch (IOException e) {
+      listener.refused(
+          "line " + (cursor == null ? 1 : cursor.line()),
+          "cannot read on from here: "
+              + (e.getMessage() == null ? "the file was cut short" : e.getMessage()));
+    }
+  }
+
+  @Override
+  public void record(String place, String json) throws ListenerException {
+    try {
+      JsonNode record = parse(json);
+      if (record.has("jobId") && record.has("formatVersion")) {
+        listener.snapshot(toSnapshot(record));
+      } else {
+        requireEngineJob(record);
+        listener.engineJob(EngineResponses.toSnapshot(record, zone));
+      }
+    } catch (BadRecordException e) {
+      listener.refused(place, Redactor.redact(e.reason()));
+    } catch (IOException e) {
+      throw new ListenerException(e);
+    }
+  }
+
+  @Override
+  public void page(String place, String json, long records) {
+    try {
+      long total = parse(json).path("total").asLong();
+      if (total > records) {
+        listener.partOf(records, total);
+      }
+    } catch (BadRecordException e) {
+      listener.refused(place, e.reason());
+    }
+  }
+
+  @Override
+  public void damaged(String place, String reason) {
+    listener.refused(place, reason);
+  }
+
+  // The parser's own message quotes the input, which has not been redacted.
+  private static JsonNode parse(String json) throws BadRecordException {
+    try (JsonParser parser = PARSERS.createParser(json)) {
+      parser.enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
+      try {
+        return Json.mapper().readTree(parser);
+      } catch (StreamConstraintsException e) {
+        throw new BadRecordException(
+            "past a limit: " + e.getOriginalMessage().replaceFirst(", from `.*`", ""));
+      } catch (JsonProcessingException e) {
+        String near = parser.getParsingContext().pathAsPointer().toString();
+        throw new BadRecordException(
+            "not valid JSON" + (near.isEmpty() || near.length() > 100 ? "" : " near " + near));
+      }
+    } catch (IOException e) {
+      throw new BadRecordException("not valid JSON");
+    }
+  }
+
+  private static Snapshot toSnapshot(JsonNode record) throws BadRecordException {
+    EngineResponses.id(record, "jobId");
+    EngineResponses.id(record, "runId");
+    try {
+      Snapshot run = SnapshotCodec.parse(record);
+      EngineResponses.requireEnded(run.jobId(), run.jobStatus());
+      if (run.finishTime() <= 0 || run.finishTime() > EngineResponses.LAST_TIME) {
+        throw new BadRecordException("finishTime is not a time in milliseconds since 1970");
+      }
+      return run.withTimeZone(ZoneId.of(run.timeZone()).getId());
+    } catch (FormatException e) {
+      throw new BadRecordException(String.valueOf(e.getMessage()));
+    } catch (DateTimeException e) {
+      throw new BadRecordException("timeZone is not a time zone");
+    }
+  }
+
+  private static void requireEngineJob(JsonNode record) throws BadRecordException {
+    if (record.has("status") && !record.has("jobId")) {
+      throw new BadRecordException(
+          "the server sent an error here, so jobs are missing: "
+              + EngineResponses.quote(Redactor.redact(record.path("message").asText())));
+    }
+    if (record.has("archiveId")) {
+      throw new BadRecordException("this describes an archive or an export. Give jobs.jsonl");
+    }
+    if (!record.has("jobId")) {
+      throw new BadRecordException("not a job: it has no jobId");
+    }
+    if (record.has("fingerprints")) {
+      throw new BadRecordException("a row of a list, not a whole job. Make the file with export");
+    }
+  }
+
+  /** Keeps a failure of the archive from being blamed on the file. */
+  private static final class ListenerException extends IOException {
+    private static final long serialVersionUID = 1L;
+    private final IOException failure;
+
+    ListenerException(IOException failure) {
+      this.failure = failure;
+    }
+  }
+}

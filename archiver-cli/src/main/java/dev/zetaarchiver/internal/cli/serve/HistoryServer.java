@@ -1,0 +1,111 @@
+package dev.zetaarchiver.internal.cli.serve;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.util.EnumSet;
+import javax.servlet.DispatcherType;
+import javax.servlet.Filter;
+import javax.servlet.http.HttpServletRequest;
+import javax.servlet.http.HttpServletResponse;
+import org.eclipse.jetty.ee8.nested.ErrorHandler;
+import org.eclipse.jetty.ee8.servlet.FilterHolder;
+import org.eclipse.jetty.ee8.servlet.ServletContextHandler;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpMethod;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.component.LifeCycle;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+
+/** Jetty around the archive's routes, for reading only. */
+public final class HistoryServer implements AutoCloseable {
+  private static final int MAX_THREADS = 64;
+  private static final int MIN_THREADS = 4;
+
+  private final Server jetty = new Server(new QueuedThreadPool(MAX_THREADS, MIN_THREADS));
+  private final ServerConnector connector;
+
+  /** Takes the port. Connections wait until {@link #start}. */
+  public HistoryServer(InetAddress address, int port) throws IOException {
+    HttpConfiguration http = new HttpConfiguration();
+    http.setSendServerVersion(false);
+    connector = new ServerConnector(jetty, 1, 1, new HttpConnectionFactory(http));
+    connector.setHost(address.getHostAddress());
+    connector.setPort(port);
+    jetty.addConnector(connector);
+    connector.open();
+  }
+
+  public int port() {
+    return connector.getLocalPort();
+  }
+
+  public void start(Filter routes, String contextPath, Access access) {
+    ServletContextHandler context = new ServletContextHandler();
+    context.setContextPath(contextPath.isEmpty() ? "/" : contextPath);
+    context.setErrorHandler(new ServletErrors());
+    context.addFilter(new FilterHolder(routes), "/*", EnumSet.of(DispatcherType.REQUEST));
+    jetty.setHandler(new Gate(access, context.get()));
+    jetty.setErrorHandler(
+        (request, response, done) ->
+            Replies.fail(
+                response, done, response.getStatus(), HttpStatus.getMessage(response.getStatus())));
+    LifeCycle.start(jetty);
+  }
+
+  public void join() throws InterruptedException {
+    jetty.join();
+  }
+
+  @Override
+  public void close() {
+    LifeCycle.stop(jetty);
+    connector.close();
+  }
+
+  private static final class Gate extends Handler.Wrapper {
+    private final Access access;
+
+    Gate(Access access, Handler routes) {
+      super(routes);
+      this.access = access;
+    }
+
+    @Override
+    public boolean handle(Request request, Response response, Callback done) throws Exception {
+      if (access.refuse(request, response, done)) {
+        return true;
+      }
+      if (HttpMethod.GET.is(request.getMethod()) || HttpMethod.HEAD.is(request.getMethod())) {
+        return super.handle(request, response, done);
+      }
+      response.getHeaders().put(HttpHeader.ALLOW, "GET, HEAD");
+      return Replies.fail(
+          response, done, HttpStatus.METHOD_NOT_ALLOWED_405, "This server only reads the archive.");
+    }
+  }
+
+  /** Jetty's own error page would hold the stack trace. */
+  private static final class ServletErrors extends ErrorHandler {
+    @Override
+    public void handle(
+        String target,
+        org.eclipse.jetty.ee8.nested.Request base,
+        HttpServletRequest request,
+        HttpServletResponse response)
+        throws IOException {
+      response.setContentType(Replies.JSON);
+      response
+          .getOutputStream()
+          .write(Replies.failure(HttpStatus.getMessage(response.getStatus())));
+      base.setHandled(true);
+    }
+  }
+}

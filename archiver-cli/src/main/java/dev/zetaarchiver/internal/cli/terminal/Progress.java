@@ -1,0 +1,70 @@
+package dev.zetaarchiver.internal.cli.terminal;
+
+import java.io.IOException;
+import java.util.concurrent.TimeUnit;
+
+/** A bar on stderr, drawn only for a person, and gone when the work ends. */
+public final class Progress implements AutoCloseable {
+  private static final int WIDTH = 24;
+  private static final long REDRAW_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  /** How much work there is, or 0 if that is unknown. It may cost a request. */
+  public interface Total {
+    long get() throws IOException;
+  }
+
+  private final Terminal terminal;
+  private final String activity;
+  private final long total;
+  private long drawnAt = System.nanoTime() - REDRAW_NANOS;
+  private int frame;
+
+  public Progress(Terminal terminal, String activity, Total total) {
+    this.terminal = terminal;
+    this.activity = activity;
+    this.total = terminal.interactive() ? orUnknown(total) : 0;
+  }
+
+  // The work itself reports a damaged index, and may be about to mend it.
+  private static long orUnknown(Total total) {
+    try {
+      return total.get();
+    } catch (IOException e) {
+      return 0;
+    }
+  }
+
+  /** Shows the jobs done, where the total counts jobs too. */
+  public void update(long jobs) {
+    update(jobs, jobs);
+  }
+
+  /** Shows the jobs done, and {@code done} as a share of the total. */
+  public void update(long jobs, long done) {
+    if (terminal.interactive()) {
+      draw(jobs, done);
+    }
+  }
+
+  private synchronized void draw(long jobs, long done) {
+    if (System.nanoTime() - drawnAt < REDRAW_NANOS) {
+      return;
+    }
+    drawnAt = System.nanoTime();
+    String bar;
+    if (total > 0) {
+      long percent = Math.min(100, done * 100 / total);
+      int filled = (int) (percent * WIDTH / 100);
+      bar = "[" + "#".repeat(filled) + " ".repeat(WIDTH - filled) + "] " + percent + "%";
+    } else {
+      int left = frame++ % (WIDTH - 2);
+      bar = "[" + " ".repeat(left) + "###" + " ".repeat(WIDTH - 3 - left) + "]";
+    }
+    terminal.showStatus(activity + " " + bar + " " + Text.count(jobs, "job"));
+  }
+
+  @Override
+  public void close() {
+    terminal.clearStatus();
+  }
+}

@@ -1,0 +1,102 @@
+package dev.zetaarchiver.internal.cli.terminal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectWriter;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.util.Map;
+
+/**
+ * What a command has of the process around it. Data goes to stdout and messages to stderr. Unlike
+ * {@code System.out}, a write that fails throws, so a full disk cannot pass for a finished export.
+ */
+public final class Terminal {
+  private static final int BUFFER_BYTES = 64 * 1024;
+
+  private final InputStream in;
+  private final OutputStream out;
+  private final PrintStream err;
+  private final Map<String, String> environment;
+  private final boolean interactive;
+  private boolean statusShown;
+
+  /**
+   * Wraps the standard streams.
+   *
+   * @param interactive whether a person watches stderr, where progress is then drawn
+   */
+  public Terminal(
+      InputStream in,
+      OutputStream out,
+      OutputStream err,
+      Map<String, String> environment,
+      boolean interactive) {
+    this.in = in;
+    this.out = new BufferedOutputStream(out, BUFFER_BYTES);
+    this.err = new PrintStream(err, true, UTF_8);
+    this.environment = environment;
+    this.interactive = interactive;
+  }
+
+  public InputStream in() {
+    return in;
+  }
+
+  public OutputStream out() {
+    return out;
+  }
+
+  public PrintStream err() {
+    return err;
+  }
+
+  /** Returns an environment variable, or the empty string. */
+  public String variable(String name) {
+    return environment.getOrDefault(name, "");
+  }
+
+  /** Prints one line of data. */
+  public synchronized void print(String line) throws IOException {
+    clearStatus();
+    out.write((Text.line(line) + "\n").getBytes(UTF_8));
+    if (interactive) {
+      out.flush();
+    }
+  }
+
+  /** Prints a value as JSON, with no line end. */
+  public void printJson(ObjectWriter writer, Object value) throws IOException {
+    out.write(Text.json(writer.writeValueAsString(value)).getBytes(UTF_8));
+  }
+
+  /** Prints one line of a message. */
+  public synchronized void say(String line) {
+    clearStatus();
+    err.println(Text.line(line));
+  }
+
+  /** For a command whose data may share the screen with stderr, where a bar would cut into it. */
+  public Terminal withoutProgress() {
+    return new Terminal(in, out, err, environment, false);
+  }
+
+  boolean interactive() {
+    return interactive;
+  }
+
+  synchronized void showStatus(String status) {
+    err.print("\r" + status + "\033[K");
+    statusShown = true;
+  }
+
+  synchronized void clearStatus() {
+    if (statusShown) {
+      err.print("\r\033[K");
+      statusShown = false;
+    }
+  }
+}

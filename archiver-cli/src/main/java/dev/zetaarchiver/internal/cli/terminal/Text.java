@@ -1,0 +1,93 @@
+package dev.zetaarchiver.internal.cli.terminal;
+
+import java.util.Locale;
+
+/** Makes anyone's text safe and measurable on a terminal. */
+public final class Text {
+  private Text() {}
+
+  /** Returns the text on one line, with whatever a terminal would act on written as an escape. */
+  public static String line(String text) {
+    StringBuilder line = new StringBuilder(text.length());
+    text.codePoints()
+        .forEach(
+            c -> {
+              if (c == '\n' || c == '\r' || c == '\t') {
+                line.append(' ');
+              } else if (isControl(c)) {
+                line.append(escape(c));
+              } else {
+                line.appendCodePoint(c);
+              }
+            });
+    return line.toString();
+  }
+
+  /** Escapes what JSON allows in a string but a terminal acts on. The value stays the same. */
+  public static String json(String json) {
+    StringBuilder safe = new StringBuilder(json.length());
+    json.codePoints()
+        .forEach(
+            c -> {
+              if (c > ' ' && isControl(c)) {
+                safe.append(escape(c));
+              } else {
+                safe.appendCodePoint(c);
+              }
+            });
+    return safe.toString();
+  }
+
+  /** Returns a count with its noun: {@code 1 job}, {@code 12,000 jobs}. */
+  public static String count(long count, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+  }
+
+  static int width(String text) {
+    return text.codePoints().map(Text::width).sum();
+  }
+
+  private static int width(int c) {
+    if (c < 0x300) {
+      return 1;
+    }
+    int type = Character.getType(c);
+    if (type == Character.NON_SPACING_MARK || type == Character.FORMAT) {
+      return 0;
+    }
+    boolean wide =
+        (c >= 0x2E80 && c <= 0xA4CF)
+            || (c >= 0xAC00 && c <= 0xD7A3)
+            || (c >= 0xF900 && c <= 0xFAFF)
+            || (c >= 0xFF01 && c <= 0xFF60)
+            || (c >= 0x1F300 && c <= 0x1FAFF)
+            || (c >= 0x20000 && c <= 0x3FFFD);
+    return wide ? 2 : 1;
+  }
+
+  /** Returns the text, or as much of its start as fits in {@code columns} with an ellipsis. */
+  public static String fit(String text, int columns) {
+    if (width(text) <= columns) {
+      return text;
+    }
+    int end = 0;
+    int used = width(text.codePointAt(0));
+    while (used < columns) {
+      end = text.offsetByCodePoints(end, 1);
+      used += width(text.codePointAt(end));
+    }
+    return text.substring(0, end) + "…";
+  }
+
+  // Direction overrides count too: they reorder the cells that follow.
+  private static boolean isControl(int c) {
+    return Character.isISOControl(c)
+        || (c >= 0x2028 && c <= 0x202E)
+        || (c >= 0x2066 && c <= 0x2069)
+        || (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE);
+  }
+
+  private static String escape(int c) {
+    return String.format("\\u%04x", c);
+  }
+}

@@ -1,0 +1,158 @@
+package dev.zetaarchiver.internal.cli;
+
+import static dev.zetaarchiver.internal.cli.Samples.CLEAN;
+import static dev.zetaarchiver.internal.cli.Samples.LOOPING;
+import static dev.zetaarchiver.internal.cli.Samples.UNWATCHED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.zetaarchiver.internal.format.Json;
+import dev.zetaarchiver.internal.model.Snapshot;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ListAndShowTest {
+  @TempDir static Path archive;
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void fill() throws IOException {
+    Samples.archive(archive, Samples.quarter());
+  }
+
+  @Test
+  void tableIsAlignedNewestFirstAndTellsUnknownFromNone() {
+    assertThat(Cli.ok("list", "--archive", archive).out())
+        .isEqualTo(
+            """
+            JOB ID               NAME      STATUS    FINISHED (UTC)       TOOK    RESTORES  FIRST FAILURE
+            1052341197340770311  legacy    CANCELED  2026-04-08 08:00:00  1m 28s  unknown   unknown
+            1052341197340770309  billing   FAILED    2026-03-31 23:30:00  1m 28s  2         timed out
+            1052341197340770307  orders    FINISHED  2026-02-10 08:00:00  1m 28s  1         timed out
+            1052341197340770305  订单同步  FINISHED  2026-01-05 08:00:00  1m 28s  0         -
+            """);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "--since 7d | legacy",
+        "--since 2026-02-01 --until 2026-03-31 | billing orders",
+        "--since 2026-02-01 --until 2026-03-31 --zone asia/shanghai | orders",
+        "--until 2026-02-10T08:00:00Z | 订单同步",
+        "--status failed --status canceled | legacy billing",
+        "--name ORD | orders",
+        "--min-restores 2 | billing",
+        "--fingerprint " + Samples.TIMEOUT + " | billing orders",
+        "--limit 1 | legacy"
+      })
+  void listAndExportTakeTheSameFilters(String filter, String names) throws IOException {
+    assertThat(Cli.ok(args("list --json " + filter)).json().findValuesAsText("jobName"))
+        .containsExactly(names.split(" "));
+    if (!filter.startsWith("--limit")) {
+      assertThat(Cli.ok(args("export --out - " + filter)).out().lines())
+          .map(line -> Json.mapper().readTree(line).path("jobName").asText())
+          .containsExactly(names.split(" "));
+    }
+  }
+
+  @Test
+  void longListIsCutInATableAndWholeAsJson() throws IOException {
+    List<Snapshot> runs = new ArrayList<>();
+    for (int id = 1; id <= 60; id++) {
+      runs.add(Samples.run(id, "job", "FINISHED", "2026-04-01T00:00:00Z"));
+    }
+    Samples.archive(folder, runs);
+
+    Cli.Result table = Cli.ok("list", "-a", folder);
+
+    assertThat(table.out().lines()).hasSize(51);
+    assertThat(table.err()).contains("--all");
+    assertThat(Cli.ok("list", "-a", folder, "--all").out().lines()).hasSize(61);
+    assertThat(Cli.ok("list", "-a", folder, "--json").json()).hasSize(60);
+  }
+
+  @Test
+  void noMatchIsAnEmptyArray() throws IOException {
+    assertThat(Cli.ok(args("list --json --name nothing")).out()).isEqualTo("[]\n");
+  }
+
+  @Test
+  void showGivesEachAttemptItsOwnFailure() {
+    String shown = Cli.ok("show", LOOPING, "-a", archive).out();
+
+    assertThat(shown)
+        .containsSubsequence(
+            "CRASH_LOOP",
+            "attempt 2",
+            "10.0.0.3:5801",
+            "attempt 1",
+            "10.0.0.2:5801",
+            "attempt 0",
+            "(first failure)",
+            "java.net.SocketTimeoutException",
+            "timed out")
+        .doesNotContain("Reader.poll");
+    assertThat(Cli.ok("show", LOOPING, "-a", archive, "--traces", "--transitions").out())
+        .contains("at demo.Reader.poll")
+        .containsPattern("pipeline 1 .* RUNNING +FAILED");
+  }
+
+  @Test
+  void unknownHistoryIsNotShownAsNoFailures() {
+    assertThat(Cli.ok("show", UNWATCHED, "-a", archive).out()).contains("Failures: unknown");
+    assertThat(Cli.ok("show", CLEAN, "-a", archive).out()).contains("Failures: none");
+  }
+
+  @Test
+  void idAloneGivesTheNewestRun() throws IOException {
+    Snapshot older = Samples.run(7, "older", "SAVEPOINT_DONE", "2026-04-01T00:00:00Z");
+    Samples.archive(
+        folder, List.of(older, Samples.run(7, "newer", "FINISHED", "2026-04-02T00:00:00Z")));
+
+    JsonNode newest = Cli.ok("show", 7, "-a", folder, "--json").json();
+
+    assertThat(newest.path("jobName").asText()).isEqualTo("newer");
+    assertThat(newest.path("runs")).hasSize(2);
+    assertThat(Cli.ok("show", 7, "-a", folder, "--run", older.runId()).out()).contains("older");
+  }
+
+  @Test
+  void unknownJobIsAnError() {
+    Cli.Result result = new Cli().run("show", 999, "-a", archive).exits(1);
+
+    assertThat(result.out()).isEmpty();
+    assertThat(result.err()).contains("no job 999");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"list", "list --json", "show 7 --traces", "show 7 --json"})
+  void jobTextCannotDriveTheTerminal(String command) throws IOException {
+    String text = "a\033]0;title\007b\2332Jc\u202ed\re\177";
+    Samples.archive(folder, List.of(Samples.run(7, text, "FAILED", "2026-04-01T00:00:00Z", text)));
+
+    String out = Cli.ok(args(command, folder)).out();
+
+    assertThat(out).containsIgnoringCase("a\\u001b]0;title");
+    assertThat(out).doesNotContainPattern("[\\p{Cc}\u202e&&[^\n]]");
+  }
+
+  private static Object[] args(String command) {
+    return args(command, archive);
+  }
+
+  private static Object[] args(String command, Path location) {
+    List<Object> args = new ArrayList<>(List.of(command.split(" ")));
+    args.add("--archive=" + location);
+    return args.toArray();
+  }
+}

@@ -1,0 +1,169 @@
+package dev.zetaarchiver.internal.cli;
+
+import dev.zetaarchiver.internal.archive.Archive;
+import dev.zetaarchiver.internal.format.Json;
+import dev.zetaarchiver.internal.format.SnapshotCodec;
+import dev.zetaarchiver.internal.model.Failure;
+import dev.zetaarchiver.internal.model.FailureScope;
+import dev.zetaarchiver.internal.model.FailureSource;
+import dev.zetaarchiver.internal.model.ImmutableAttempt;
+import dev.zetaarchiver.internal.model.ImmutableFailure;
+import dev.zetaarchiver.internal.model.ImmutablePipelineHistory;
+import dev.zetaarchiver.internal.model.ImmutableRunHistory;
+import dev.zetaarchiver.internal.model.ImmutableSnapshot;
+import dev.zetaarchiver.internal.model.ImmutableTransition;
+import dev.zetaarchiver.internal.model.Snapshot;
+import dev.zetaarchiver.internal.record.Sanitizer;
+import dev.zetaarchiver.internal.retention.Retention;
+import dev.zetaarchiver.internal.settings.Stores;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Runs for tests, and archives that hold them. */
+final class Samples {
+  static final long CLEAN = 1052341197340770305L;
+  static final long RECOVERED = 1052341197340770307L;
+  static final long LOOPING = 1052341197340770309L;
+  static final long UNWATCHED = 1052341197340770311L;
+  static final String TIMEOUT = "9f2c4e6a8b0d1f35";
+
+  private Samples() {}
+
+  /** Four runs with four failures and twelve transitions, oldest first. */
+  static List<Snapshot> quarter() {
+    return List.of(
+        run(CLEAN, "订单同步", "FINISHED", "2026-01-05T08:00:00Z"),
+        run(RECOVERED, "orders", "FINISHED", "2026-02-10T08:00:00Z", "timed out"),
+        run(LOOPING, "billing", "FAILED", "2026-03-31T23:30:00Z", "timed out", "a, \"b\"\nc", "z"),
+        run(UNWATCHED, "legacy", "CANCELED", "2026-04-08T08:00:00Z").withHistory(null));
+  }
+
+  static Snapshot run(long id, String name, String status, String finished, String... messages) {
+    long finish = Instant.parse(finished).toEpochMilli();
+    long created = finish - 90_000;
+    int restores = status.equals("FAILED") ? messages.length - 1 : messages.length;
+    ImmutableRunHistory.Builder history = ImmutableRunHistory.builder();
+    for (int attempt = restores; attempt >= 0; attempt--) {
+      boolean failed = attempt < messages.length;
+      long start = created + attempt * 10_000L;
+      history.addAttempts(
+          ImmutableAttempt.builder()
+              .pipelineId(1)
+              .attempt(attempt)
+              .attemptStartedAt(start)
+              .attemptEndedAt(start + 4_000)
+              .endState(failed ? "FAILED" : status)
+              .failureCount(failed ? 1 : 0)
+              .build());
+      if (failed) {
+        Failure failure = failure(id, attempt, start, messages[attempt]);
+        history.addFailures(failure).firstFailure(failure);
+      }
+    }
+    List<ImmutableTransition> transitions =
+        List.of(
+            ImmutableTransition.of("RUNNING", status, finish),
+            ImmutableTransition.of(null, "RUNNING", created));
+    history
+        .jobStatus(status)
+        .addAllTransitions(transitions)
+        .totalTransitions(2)
+        .totalFailures(messages.length)
+        .totalPipelineRestoreCount(restores)
+        .resourceWaitMs(1500L)
+        .addPipelines(
+            ImmutablePipelineHistory.builder()
+                .pipelineId(1)
+                .pipelineStatus(status)
+                .restoreCount(restores)
+                .addAllTransitions(transitions)
+                .totalTransitions(2)
+                .build());
+    return Sanitizer.sanitize(
+        ImmutableSnapshot.builder()
+            .jobId(id)
+            .runId(created + 7)
+            .jobName(name)
+            .jobStatus(status)
+            .createTime(created)
+            .startTime(created + 1500)
+            .finishTime(finish)
+            .timeZone("UTC")
+            .metrics(
+                Json.mapper()
+                    .createObjectNode()
+                    .put("SourceReceivedCount", "120")
+                    .put("SinkWriteCount", "118"))
+            .history(history.build())
+            .build());
+  }
+
+  private static Failure failure(long jobId, int attempt, long start, String message) {
+    return ImmutableFailure.builder()
+        .sequence(attempt + 1L)
+        .timestamp(start + 3_000)
+        .jobId(jobId)
+        .pipelineId(1)
+        .attempt(attempt)
+        .attemptStartedAt(start)
+        .scope(FailureScope.TASK_GROUP)
+        .source(FailureSource.WORKER)
+        .taskGroupId(30000L)
+        .worker("10.0.0." + (attempt + 1) + ":5801")
+        .exceptionType(attempt == 0 ? "java.net.SocketTimeoutException" : "java.io.IOException")
+        .exceptionFingerprint(attempt == 0 ? TIMEOUT : "00000000000000a" + attempt)
+        .message(message)
+        .stackTrace("java.io.IOException: " + message + "\n\tat demo.Reader.poll(Reader.java:7)")
+        .build();
+  }
+
+  /** A job as a stock engine prints it. */
+  static String engineJob(long id, String name) {
+    return """
+        {"jobId":"%d","jobName":"%s","jobStatus":"FAILED","errorMsg":"login failed, password=hunter2",\
+        "createTime":"2026-04-01 09:00:00","startTime":"2026-04-01 09:00:02",\
+        "finishTime":"2026-04-01 09:05:00","jobDag":{"jobId":"%d","envOptions":{"job.mode":"BATCH"}},\
+        "pluginJarsUrls":[],"metrics":{"SourceReceivedCount":"7"}}"""
+        .formatted(id, name, id);
+  }
+
+  static Path archive(Path folder, List<Snapshot> runs) throws IOException {
+    try (Archive archive = open(folder)) {
+      archive.initialize();
+      var failed = archive.write(runs.stream().map(SnapshotCodec::encode).toList()).failed();
+      if (!failed.isEmpty()) {
+        throw failed.values().iterator().next();
+      }
+    }
+    return folder;
+  }
+
+  static void record(Path folder, Retention rule) throws IOException {
+    try (Archive archive = open(folder)) {
+      archive.enforce(rule);
+      archive.initialize();
+    }
+  }
+
+  static Path objectOf(Path archive, long jobId) throws IOException {
+    return files(archive.resolve("jobs")).stream()
+        .filter(file -> file.getFileName().toString().startsWith(jobId + "_"))
+        .findAny()
+        .orElseThrow();
+  }
+
+  static List<Path> files(Path folder) throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      return files.filter(Files::isRegularFile).sorted().toList();
+    }
+  }
+
+  private static Archive open(Path folder) {
+    return Archive.open(Stores.open(folder.toUri(), Map.of()), Cli.CLOCK);
+  }
+}
