@@ -144,7 +144,8 @@ public final class Archive implements AutoCloseable {
    * Returns a numbered page, and the number of runs in all pages.
    *
    * @param status exactly as the engine spells it; null for all
-   * @param extra runs that may not be indexed yet, which are mixed in, none twice
+   * @param extra runs that may not be indexed yet, which are mixed in, none twice. One with run id
+   *     0 is taken for any run with its job id and finish time
    */
   public OffsetPage page(@Nullable String status, long offset, int rows, List<RunSummary> extra)
       throws IOException {

@@ -1,5 +1,6 @@
 package dev.zetaarchiver.internal.format;
 
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -26,25 +27,27 @@ final class Bounds {
   static boolean within(@Nullable Object part, int percent) {
     // The list stands for the snapshot around the part, which counts towards its nesting.
     byte[] json = json(Collections.singletonList(part), percent);
-    return json != null
+    if (json == null) {
+      return false;
+    }
+    Surrogates.replaceHalves(json);
+    return hasFewEnoughTokens(json, percent)
         && Frames.pack(json).length <= share(SnapshotCodec.MAX_STORED_BYTES, percent);
   }
 
-  /** Returns the JSON, or null if it passes this percentage of the bounds on unpacked JSON. */
+  /** Returns the JSON, or null if it is too deep or passes this percentage of the unpacked size. */
   static byte @Nullable [] json(Object value, int percent) {
     Capped out = new Capped(share(SnapshotCodec.MAX_UNPACKED_BYTES, percent));
-    try {
-      try (JsonGenerator generator = WRITERS.createGenerator(out)) {
-        Json.mapper().writeValue(generator, value);
-      }
-      byte[] json = out.bytes.toByteArray();
-      return hasAtMostTokens(json, share(SnapshotCodec.MAX_TOKENS, percent)) ? json : null;
+    try (JsonGenerator generator = WRITERS.createGenerator(out)) {
+      Json.mapper().writeValue(generator, value);
     } catch (IOException tooLongOrTooDeep) {
       return null;
     }
+    return out.bytes.toByteArray();
   }
 
-  private static boolean hasAtMostTokens(byte[] json, int max) throws IOException {
+  static boolean hasFewEnoughTokens(byte[] json, int percent) {
+    int max = share(SnapshotCodec.MAX_TOKENS, percent);
     if (json.length <= max) {
       return true;
     }
@@ -54,6 +57,8 @@ final class Bounds {
         tokens++;
       }
       return tokens <= max;
+    } catch (IOException unreadable) {
+      return false;
     }
   }
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.zetaarchiver.internal.model.ImmutableSnapshot;
 import dev.zetaarchiver.internal.model.Snapshot;
 import java.io.IOException;
 import java.util.stream.Collectors;
@@ -34,17 +35,26 @@ public final class SnapshotCodec {
 
   static @Nullable EncodedSnapshot encodeIfFits(Snapshot snapshot) {
     byte[] json = Bounds.json(snapshot, Bounds.WHOLE);
-    byte[] stored = json == null ? null : Frames.pack(json);
-    return json == null || stored == null || stored.length > MAX_STORED_BYTES
-        ? null
-        : new EncodedSnapshot(snapshot, stored, json.length);
+    if (json == null) {
+      return null;
+    }
+    boolean mended = Surrogates.replaceHalves(json);
+    byte[] stored = Frames.pack(json);
+    try {
+      if (stored.length > MAX_STORED_BYTES || !Bounds.hasFewEnoughTokens(json, Bounds.WHOLE)) {
+        return null;
+      }
+      return mended ? decode(stored) : new EncodedSnapshot(snapshot, stored, json.length);
+    } catch (FormatException e) {
+      return null;
+    }
   }
 
   public static EncodedSnapshot decode(byte[] stored) throws FormatException {
     byte[] json = content(stored, MAX_UNPACKED_BYTES);
     try (JsonParser parser = PARSERS.createParser(json)) {
       FormatException.requireReadable(versionOf(json));
-      Snapshot snapshot = Json.mapper().readValue(parser, Snapshot.class);
+      Snapshot snapshot = withoutNullNodes(Json.mapper().readValue(parser, Snapshot.class));
       if (parser.nextToken() != null) {
         throw new FormatException("more than one JSON value");
       }
@@ -80,10 +90,23 @@ public final class SnapshotCodec {
     JsonNode version = json.path("formatVersion");
     FormatException.requireReadable(version.isIntegralNumber() ? version.longValue() : 0);
     try {
-      return Json.mapper().treeToValue(json, Snapshot.class);
+      return withoutNullNodes(Json.mapper().treeToValue(json, Snapshot.class));
     } catch (JsonProcessingException e) {
       throw invalid(e);
     }
+  }
+
+  // Jackson reads a null that stands for a tree as a node.
+  private static Snapshot withoutNullNodes(Snapshot read) {
+    return ImmutableSnapshot.copyOf(read)
+        .withJobDag(orNull(read.jobDag()))
+        .withPluginJarsUrls(orNull(read.pluginJarsUrls()))
+        .withMetrics(orNull(read.metrics()))
+        .withCheckpoints(orNull(read.checkpoints()));
+  }
+
+  private static @Nullable JsonNode orNull(@Nullable JsonNode node) {
+    return node == null || node.isNull() ? null : node;
   }
 
   private static byte[] content(byte[] stored, int maxBytes) throws FormatException {

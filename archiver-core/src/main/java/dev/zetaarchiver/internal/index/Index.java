@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The summaries of all runs, in immutable segments under {@code index/}. Safe for many threads. */
@@ -51,32 +52,42 @@ public final class Index {
         .over(catalog, null);
   }
 
-  /** Returns those of the entries whose runs the index lacks, in order. */
+  /** Returns those of the entries whose runs the store's index lacks now, in order. */
   public List<IndexEntry> absent(List<IndexEntry> entries) throws IOException {
     catalog.changed();
-    return onOneView(view -> absent(view, sortedDistinct(entries)));
+    return onOneView(
+        view -> absent(view, sortedDistinct(entries), SegmentLoader.Caching.NONE, same -> same));
   }
 
-  /** Takes entries that are in order. It reads only the segments whose ranges hold one. */
-  List<IndexEntry> absent(Catalog.View view, List<IndexEntry> entries) throws IOException {
+  /**
+   * Takes entries that are in order, and reads only the segments whose ranges may hold one.
+   *
+   * @param alias a second position, never an earlier one, for which an indexed run stands
+   */
+  List<IndexEntry> absent(
+      Catalog.View view,
+      List<IndexEntry> entries,
+      SegmentLoader.Caching caching,
+      UnaryOperator<Position> alias)
+      throws IOException {
     if (entries.isEmpty()) {
       return entries;
     }
     List<SegmentName> candidates = new ArrayList<>();
     for (SegmentName name : view.segments) {
-      int beyond = Selection.firstAfter(entries, name.oldest);
-      if (beyond > 0 && name.covers(entries.get(beyond - 1).position())) {
+      int beyond = Selection.firstAfter(entries, alias.apply(name.oldest));
+      if (beyond > 0 && !name.newest.follows(entries.get(beyond - 1).position())) {
         candidates.add(name);
       }
     }
     Map<Position, IndexEntry> absent = new LinkedHashMap<>();
     entries.forEach(entry -> absent.put(entry.position(), entry));
-    Position last = entries.get(entries.size() - 1).position();
-    try (Scan scan =
-        scan(Selection.everything(), SegmentLoader.Caching.KEEP, Scan.LONG_BATCH)
-            .over(candidates, null)) {
-      for (IndexEntry e = scan.next(); e != null && !e.position().follows(last); e = scan.next()) {
-        absent.remove(e.position());
+    long oldest = entries.get(entries.size() - 1).position().finishTime();
+    try (Scan scan = scan(new Selection(JobFilter.all(), oldest), caching, Scan.LONG_BATCH)) {
+      scan.over(candidates, null);
+      for (IndexEntry indexed = scan.next(); indexed != null; indexed = scan.next()) {
+        absent.remove(indexed.position());
+        absent.remove(alias.apply(indexed.position()));
       }
     }
     return new ArrayList<>(absent.values());
@@ -118,7 +129,15 @@ public final class Index {
     for (RunSummary run : runs) {
       entries.put(run.key(), IndexEntry.unstored(run));
     }
-    return sortedDistinct(entries.values());
+    List<IndexEntry> distinct = new ArrayList<>();
+    Position covered = null;
+    for (IndexEntry entry : sortedDistinct(entries.values())) {
+      if (!entry.position().equals(covered)) {
+        distinct.add(entry);
+        covered = entry.position().withUnknownRun();
+      }
+    }
+    return distinct;
   }
 
   static List<IndexEntry> sortedDistinct(Collection<IndexEntry> entries) {

@@ -40,7 +40,11 @@ public final class Pager {
     Selection selection = new Selection(filter, oldestKept);
     List<IndexEntry> wanted = selection.select(Index.unstored(extra), null, Integer.MAX_VALUE);
     return index.onOneView(
-        view -> page(view, selection, filter, offset, rows, index.absent(view, wanted)));
+        view -> {
+          List<IndexEntry> absent =
+              index.absent(view, wanted, SegmentLoader.Caching.KEEP, Position::withUnknownRun);
+          return page(view, selection, filter, offset, rows, absent);
+        });
   }
 
   private Page page(

@@ -52,6 +52,11 @@ public abstract class Position implements Comparable<Position> {
     return RunKey.of(jobId(), runId());
   }
 
+  /** Returns this place as given by the engine's own list, which has 0 for every run id. */
+  final Position withUnknownRun() {
+    return of(finishTime(), jobId(), Math.min(0, runId()));
+  }
+
   /** True if this run is listed later than the other, so is older. Null is the very start. */
   final boolean follows(@Nullable Position other) {
     return other == null || compareTo(other) > 0;

@@ -99,10 +99,6 @@ final class SegmentName {
     return counts[slot];
   }
 
-  boolean covers(Position position) {
-    return !newest.follows(position) && !position.follows(oldest);
-  }
-
   /** True if this is the name that the entries, in order, would get. */
   boolean describes(List<IndexEntry> entries) {
     return !entries.isEmpty()

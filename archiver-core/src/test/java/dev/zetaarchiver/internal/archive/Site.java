@@ -1,0 +1,111 @@
+package dev.zetaarchiver.internal.archive;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.zetaarchiver.internal.format.Runs;
+import dev.zetaarchiver.internal.format.SnapshotCodec;
+import dev.zetaarchiver.internal.index.JobFilter;
+import dev.zetaarchiver.internal.model.RunSummary;
+import dev.zetaarchiver.internal.model.Snapshot;
+import dev.zetaarchiver.store.ArchiveStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+
+/** One archive folder, with a clock that the test moves and any number of "processes" on it. */
+final class Site implements AutoCloseable {
+  static final long HOUR = 3_600_000;
+  static final long DAY = 24 * HOUR;
+
+  final Path root;
+  final WatchedStore store;
+  final Archive archive;
+  final AtomicLong now = new AtomicLong(Runs.NOON + HOUR);
+
+  private final List<Archive> opened = new CopyOnWriteArrayList<>();
+  private final Clock clock =
+      ((InstantSource) () -> Instant.ofEpochMilli(now.get())).withZone(ZoneOffset.UTC);
+
+  Site(Path root) {
+    this.root = root;
+    this.store = new WatchedStore(root);
+    this.archive = open(store);
+  }
+
+  void advance(long millis) {
+    now.addAndGet(millis);
+  }
+
+  Archive another() {
+    return open(new WatchedStore(root));
+  }
+
+  Archive open(ArchiveStore through) {
+    Archive other = Archive.open(through, clock);
+    opened.add(other);
+    return other;
+  }
+
+  static WriteReport write(Archive to, Snapshot... runs) {
+    return to.write(Stream.of(runs).map(SnapshotCodec::encode).toList());
+  }
+
+  void add(Snapshot... runs) {
+    assertThat(write(archive, runs).failed()).isEmpty();
+  }
+
+  Path fileOf(Snapshot run) {
+    return root.resolve(Snapshots.keyOf(run.key()).path());
+  }
+
+  List<Path> files(String prefix) throws IOException {
+    return store.keys(prefix).stream().map(key -> root.resolve(key.path())).sorted().toList();
+  }
+
+  /** Returns the job ids that a new process lists, having checked its three ways to agree. */
+  List<Long> listed() throws IOException {
+    Archive reader = another();
+    List<Long> ids = ids(reader.search(JobFilter.all(), null, 10_000).data());
+    OffsetPage page = reader.page(null, 0, 10_000, List.of());
+    assertThat(ids(page.data())).isEqualTo(ids);
+    assertThat(page.total()).isEqualTo(ids.size());
+    List<Long> exported = new ArrayList<>();
+    ExportReport report = reader.export(JobFilter.all(), (run, json) -> exported.add(run.jobId()));
+    assertThat(report.unreadable()).isEmpty();
+    assertThat(exported).isEqualTo(ids);
+    return ids;
+  }
+
+  List<Problem> problems() throws IOException {
+    List<Problem> problems = new ArrayList<>();
+    VerifyReport report = another().verify(problems::add, done -> {});
+    assertThat(report.problems()).isEqualTo(problems.size());
+    return problems;
+  }
+
+  static List<Long> ids(List<RunSummary> runs) {
+    return runs.stream().map(RunSummary::jobId).toList();
+  }
+
+  static void copy(Path from, Path to) throws IOException {
+    try (Stream<Path> files = Files.walk(from)) {
+      for (Path file : files.toList()) {
+        Files.copy(file, to.resolve(from.relativize(file).toString()));
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    opened.forEach(Archive::close);
+  }
+}
