@@ -1,0 +1,121 @@
+package dev.zetaarchiver.internal.capture;
+
+import com.hazelcast.cluster.Address;
+import dev.zetaarchiver.internal.model.FailureSource;
+import dev.zetaarchiver.internal.record.ImmutableFailureReport;
+import org.apache.seatunnel.common.utils.SeaTunnelException;
+import org.apache.seatunnel.engine.common.exception.TaskGroupDeployException;
+import org.apache.seatunnel.engine.server.dag.physical.PhysicalVertex;
+import org.apache.seatunnel.engine.server.execution.ExecutionState;
+import org.apache.seatunnel.engine.server.execution.TaskGroupDefaultImpl;
+import org.apache.seatunnel.engine.server.execution.TaskGroupLocation;
+import org.apache.seatunnel.engine.server.resourcemanager.NoEnoughResourceException;
+import org.jspecify.annotations.Nullable;
+
+/** Says, for each way in which the engine learns of a failure, what its source is. */
+final class EngineFailures {
+  private EngineFailures() {}
+
+  /**
+   * @param lostNode the node that left, if that is why the master itself wrote this report
+   */
+  static ImmutableEngineFailure ofTask(
+      PhysicalVertex vertex, @Nullable String trace, @Nullable Address lostNode) {
+    FailureSource source = lostNode == null ? FailureSource.WORKER : FailureSource.NODE_LOSS;
+    return failure(
+            vertex,
+            report(source, vertex)
+                .trace(trace)
+                .late(vertex.getExecutionState() == ExecutionState.CREATED))
+        .worker(lostNode)
+        .build();
+  }
+
+  /** An error that the master met while it worked on a task group. */
+  static ImmutableEngineFailure ofMaster(PhysicalVertex vertex, Throwable thrown) {
+    if (thrown instanceof TaskGroupDeployException) {
+      return failure(vertex, report(FailureSource.DEPLOY, vertex).trace(thrown.getMessage()))
+          .build();
+    }
+    if (vertex.getExecutionState() == ExecutionState.DEPLOYING) {
+      return failure(vertex, report(FailureSource.DEPLOY, vertex)).thrown(thrown).build();
+    }
+    return ImmutableEngineFailure.builder()
+        .report(report(FailureSource.ENGINE, vertex.getTaskGroupLocation().getPipelineId()).build())
+        .thrown(thrown)
+        .build();
+  }
+
+  static ImmutableEngineFailure notRecovered(PhysicalVertex vertex) {
+    return failure(
+            vertex,
+            report(FailureSource.MASTER_RECOVERY, vertex)
+                .reason(
+                    "The new master found that this task group was no longer running on its worker."))
+        .build();
+  }
+
+  static EngineFailure ofPipeline(int pipelineId, Throwable thrown) {
+    FailureSource source =
+        thrown instanceof NoEnoughResourceException ? FailureSource.RESOURCE : FailureSource.ENGINE;
+    return ImmutableEngineFailure.builder()
+        .report(report(source, pipelineId).build())
+        .thrown(thrown)
+        .build();
+  }
+
+  static EngineFailure ofCheckpoint(int pipelineId, String reason, @Nullable Throwable thrown) {
+    ImmutableFailureReport.Builder report =
+        report(FailureSource.CHECKPOINT, pipelineId).reason(reason);
+    // A task's error arrives as a trace in the message of a bare SeaTunnelException.
+    if (thrown != null
+        && thrown.getClass() == SeaTunnelException.class
+        && thrown.getCause() == null) {
+      return ImmutableEngineFailure.builder()
+          .report(report.trace(thrown.getMessage()).build())
+          .build();
+    }
+    return ImmutableEngineFailure.builder().report(report.build()).thrown(thrown).build();
+  }
+
+  static EngineFailure ofJob(Throwable thrown) {
+    return ImmutableEngineFailure.builder()
+        .report(report(FailureSource.ENGINE, 0).build())
+        .wholeJob(true)
+        .thrown(thrown)
+        .build();
+  }
+
+  static EngineFailure refusedSlots() {
+    return ImmutableEngineFailure.builder()
+        .wholeJob(true)
+        .report(
+            report(FailureSource.RESOURCE, 0)
+                .reason(
+                    "The cluster had too few free slots for the job, and job-schedule-strategy is not WAIT.")
+                .build())
+        .build();
+  }
+
+  private static ImmutableFailureReport.Builder report(FailureSource source, int pipelineId) {
+    return ImmutableFailureReport.builder()
+        .timestamp(System.currentTimeMillis())
+        .source(source)
+        .pipelineId(pipelineId);
+  }
+
+  private static ImmutableFailureReport.Builder report(
+      FailureSource source, PhysicalVertex vertex) {
+    TaskGroupLocation location = vertex.getTaskGroupLocation();
+    return report(source, location.getPipelineId())
+        .taskGroupId(location.getTaskGroupId())
+        .taskName(((TaskGroupDefaultImpl) vertex.getTaskGroup()).getTaskGroupName());
+  }
+
+  private static ImmutableEngineFailure.Builder failure(
+      PhysicalVertex vertex, ImmutableFailureReport.Builder report) {
+    return ImmutableEngineFailure.builder()
+        .report(report.build())
+        .taskGroup(vertex.getTaskGroupLocation());
+  }
+}

@@ -1,0 +1,66 @@
+package dev.zetaarchiver.internal.capture;
+
+import java.time.Duration;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Takes events from engine threads without a lock, and drops them rather than wait or grow. */
+public final class EventQueue {
+  /** With the least weight of an event, this allows 131,072 of them. */
+  private static final long MAX_BYTES = 32L << 20;
+
+  private static final int EVENT_BYTES = 256;
+
+  private final Queue<Entry> entries = new ConcurrentLinkedQueue<>();
+  private final AtomicLong bytes = new AtomicLong();
+  private volatile @Nullable Thread consumer;
+
+  /** An event, and the job whose history would lack it. */
+  public static final class Entry {
+    public final @Nullable WatchedJob job;
+    public final Consumer<EngineEvents> event;
+    private final long weight;
+
+    private Entry(@Nullable WatchedJob job, Consumer<EngineEvents> event, long weight) {
+      this.job = job;
+      this.event = event;
+      this.weight = weight;
+    }
+  }
+
+  /** Returns false if the queue is full. The consumer finds the event when it next looks. */
+  boolean offer(@Nullable WatchedJob job, long textBytes, Consumer<EngineEvents> event) {
+    long weight = EVENT_BYTES + textBytes;
+    if (bytes.addAndGet(weight) > MAX_BYTES) {
+      bytes.addAndGet(-weight);
+      return false;
+    }
+    return entries.add(new Entry(job, event, weight));
+  }
+
+  public @Nullable Entry poll() {
+    Entry entry = entries.poll();
+    if (entry != null) {
+      bytes.addAndGet(-entry.weight);
+    }
+    return entry;
+  }
+
+  public boolean isEmpty() {
+    return entries.isEmpty();
+  }
+
+  /** Rests the one consumer until it is woken or the time is up. */
+  public void rest(Duration atMost) {
+    consumer = Thread.currentThread();
+    LockSupport.parkNanos(atMost.toNanos());
+  }
+
+  public void wake() {
+    LockSupport.unpark(consumer);
+  }
+}

@@ -1,0 +1,250 @@
+package dev.zetaarchiver.internal.capture;
+
+import com.hazelcast.cluster.Address;
+import dev.zetaarchiver.internal.engine.Members;
+import dev.zetaarchiver.internal.model.RunKey;
+import dev.zetaarchiver.internal.weave.Hook;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import org.apache.seatunnel.engine.core.checkpoint.CheckpointOverview;
+import org.apache.seatunnel.engine.core.job.JobImmutableInformation;
+import org.apache.seatunnel.engine.server.checkpoint.CheckpointCloseReason;
+import org.apache.seatunnel.engine.server.dag.physical.PhysicalPlan;
+import org.apache.seatunnel.engine.server.dag.physical.PhysicalVertex;
+import org.apache.seatunnel.engine.server.dag.physical.PipelineLocation;
+import org.apache.seatunnel.engine.server.dag.physical.SubPlan;
+import org.apache.seatunnel.engine.server.execution.ExecutionState;
+import org.apache.seatunnel.engine.server.execution.TaskExecutionState;
+import org.apache.seatunnel.engine.server.execution.TaskGroupLocation;
+import org.apache.seatunnel.engine.server.master.JobMaster;
+import org.apache.seatunnel.engine.server.resourcemanager.resource.SlotProfile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The code that runs on engine threads. It copies a few values and offers them to the queue: no
+ * I/O, no work on text, no waiting.
+ */
+public final class Hooks {
+  private final EventQueue queue;
+  private final Runnable dropped;
+  private final Map<Long, WatchedJob> jobs = new ConcurrentHashMap<>();
+
+  /** Set while a thread fails the task groups of a node that has left. */
+  private static final ThreadLocal<Address> lostNode = new ThreadLocal<>();
+
+  public Hooks(EventQueue queue, Runnable dropped) {
+    this.queue = queue;
+    this.dropped = dropped;
+  }
+
+  /** Throws only if the engine is not what its signatures promised. */
+  public void on(Hook hook, @Nullable Object self, Object[] arguments)
+      throws ReflectiveOperationException {
+    if (self == null) {
+      formatted((Throwable) arguments[0], null);
+      return;
+    }
+    switch (hook) {
+      case JOB_START:
+        jobStarted(
+            (JobMaster) self, (Long) arguments[0], (Boolean) arguments[1], arguments[2] != null);
+        break;
+      case JOB_STATE:
+        jobEntered(jobId((PhysicalPlan) self), ((Enum<?>) arguments[0]).name());
+        break;
+      case PIPELINE_STATE:
+        pipelineEntered(((SubPlan) self).getPipelineLocation(), ((Enum<?>) arguments[0]).name());
+        break;
+      case JOB_END:
+        jobEnded(jobId(((JobMaster) arguments[0]).getPhysicalPlan()));
+        break;
+      case JOB_ERROR:
+        failed(jobId((PhysicalPlan) self), EngineFailures.ofJob((Throwable) arguments[0]));
+        break;
+      case JOB_REFUSED:
+        failed(jobId(((JobMaster) arguments[0]).getPhysicalPlan()), EngineFailures.refusedSlots());
+        break;
+      case PIPELINE_ERROR:
+        PipelineLocation pipeline = ((SubPlan) self).getPipelineLocation();
+        failed(
+            pipeline.getJobId(),
+            EngineFailures.ofPipeline(pipeline.getPipelineId(), (Throwable) arguments[0]));
+        break;
+      case TASK_DEPLOY:
+        deploying((PhysicalVertex) self, (SlotProfile) arguments[0]);
+        break;
+      case TASK_REPORT:
+        reported((PhysicalVertex) self, (TaskExecutionState) arguments[0]);
+        break;
+      case TASK_ERROR:
+        taskFailed(
+            (PhysicalVertex) self,
+            EngineFailures.ofMaster((PhysicalVertex) self, (Throwable) arguments[0]));
+        break;
+      case NODE_LOSS_BEGIN:
+        lostNode.set((Address) arguments[1]);
+        break;
+      case NODE_LOSS_END:
+        lostNode.remove();
+        break;
+      case CHECKPOINT_ERROR:
+        checkpointFailed(self, (CheckpointCloseReason) arguments[0], (Throwable) arguments[1]);
+        break;
+      case CHECKPOINT_SUMMARY:
+        WatchedJob job = jobs.get(((CheckpointOverview) self).getJobId());
+        if (job != null) {
+          job.checkpoints(self);
+        }
+        break;
+      case TASK_EXCEPTION:
+        if (arguments[1] == ExecutionState.FAILED) {
+          formatted((Throwable) arguments[2], ((TaskExecutionState) self).getThrowableMsg());
+        }
+        break;
+      case CHECKPOINT_EXCEPTION:
+        formatted((Throwable) arguments[1], null);
+        break;
+      default:
+        throw new IllegalArgumentException(hook.label());
+    }
+  }
+
+  private void jobStarted(JobMaster master, long runId, boolean takenOver, boolean threw) {
+    PhysicalPlan plan = master.getPhysicalPlan();
+    // The engine keeps nothing of a submission that it refuses.
+    if (plan == null || (threw && !takenOver)) {
+      return;
+    }
+    Map<Integer, Integer> maxRestores = new HashMap<>();
+    for (SubPlan pipeline : plan.getPipelineList()) {
+      maxRestores.put(pipeline.getPipelineId(), pipeline.getPipelineMaxRestoreNum());
+    }
+    JobImmutableInformation information = plan.getJobImmutableInformation();
+    WatchedJob job =
+        new WatchedJob(
+            RunKey.of(information.getJobId(), runId),
+            information.getJobName(),
+            information.getCreateTime(),
+            maxRestores);
+    jobs.put(information.getJobId(), job);
+    long at = System.currentTimeMillis();
+    offer(job, 64L * maxRestores.size(), events -> events.jobStarted(job, takenOver, at));
+    if (takenOver) {
+      // The new master has just failed, without a word, each task group that it could not find.
+      for (SubPlan pipeline : plan.getPipelineList()) {
+        pipeline.getCoordinatorVertexList().forEach(this::recovered);
+        pipeline.getPhysicalVertexList().forEach(this::recovered);
+      }
+      queue.wake();
+    }
+  }
+
+  private void recovered(PhysicalVertex vertex) {
+    if (vertex.getExecutionState() == ExecutionState.FAILING) {
+      taskFailed(vertex, EngineFailures.notRecovered(vertex));
+    }
+  }
+
+  private void jobEntered(long jobId, String state) {
+    WatchedJob job = jobs.get(jobId);
+    if (job != null) {
+      long at = System.currentTimeMillis();
+      offer(job, 0, events -> events.jobEntered(job, state, at));
+    }
+  }
+
+  private void pipelineEntered(PipelineLocation pipeline, String state) {
+    WatchedJob job = jobs.get(pipeline.getJobId());
+    if (job != null) {
+      long at = System.currentTimeMillis();
+      int pipelineId = pipeline.getPipelineId();
+      offer(job, 0, events -> events.pipelineEntered(job, pipelineId, state, at));
+      // Only we count restores across masters, so this one must not wait for the next round.
+      if (state.equals("CREATED")) {
+        queue.wake();
+      }
+    }
+  }
+
+  private void jobEnded(long jobId) {
+    WatchedJob job = jobs.remove(jobId);
+    if (job != null) {
+      offer(job, 0, events -> events.jobEnded(job));
+      queue.wake();
+    }
+  }
+
+  private void deploying(PhysicalVertex vertex, @Nullable SlotProfile slot) {
+    TaskGroupLocation location = vertex.getTaskGroupLocation();
+    WatchedJob job = jobs.get(location.getJobId());
+    if (job != null && slot != null) {
+      job.workers().put(location, slot.getWorker());
+    } else if (job != null) {
+      job.workers().remove(location);
+    }
+  }
+
+  private void reported(PhysicalVertex vertex, TaskExecutionState report) {
+    if (report.getExecutionState() == ExecutionState.FAILED) {
+      taskFailed(vertex, EngineFailures.ofTask(vertex, report.getThrowableMsg(), lostNode.get()));
+    }
+  }
+
+  private void taskFailed(PhysicalVertex vertex, ImmutableEngineFailure failure) {
+    TaskGroupLocation location = vertex.getTaskGroupLocation();
+    WatchedJob job = jobs.get(location.getJobId());
+    if (job != null) {
+      failed(
+          location.getJobId(),
+          failure.worker() != null ? failure : failure.withWorker(job.workers().get(location)));
+    }
+  }
+
+  private void checkpointFailed(
+      Object coordinator, CheckpointCloseReason reason, @Nullable Throwable thrown)
+      throws ReflectiveOperationException {
+    // The engine heeds only a coordinator's first error; the others follow from it.
+    if (!((Future<?>) Members.field(coordinator, "checkpointCoordinatorFuture")).isDone()) {
+      failed(
+          (Long) Members.field(coordinator, "jobId"),
+          EngineFailures.ofCheckpoint(
+              (Integer) Members.field(coordinator, "pipelineId"), reason.message(), thrown));
+    }
+  }
+
+  private void failed(long jobId, EngineFailure failure) {
+    WatchedJob job = jobs.get(jobId);
+    if (job != null) {
+      offer(job, weight(failure.report().trace()), events -> events.failed(job, failure));
+      queue.wake();
+    }
+  }
+
+  private void formatted(@Nullable Throwable thrown, @Nullable String trace) {
+    if (thrown != null) {
+      offer(null, weight(trace), events -> events.exceptionFormatted(thrown, trace));
+      queue.wake();
+    }
+  }
+
+  private void offer(@Nullable WatchedJob job, long textBytes, Consumer<EngineEvents> event) {
+    if (!queue.offer(job, textBytes, event)) {
+      dropped.run();
+      if (job != null) {
+        job.loseEvent();
+      }
+    }
+  }
+
+  /** An exception without its text counts as an ordinary trace. */
+  private static long weight(@Nullable String trace) {
+    return trace == null ? 8192 : 2L * trace.length();
+  }
+
+  private static long jobId(PhysicalPlan plan) {
+    return plan.getJobImmutableInformation().getJobId();
+  }
+}

@@ -1,0 +1,49 @@
+package dev.zetaarchiver.internal.engine;
+
+import dev.zetaarchiver.internal.model.ImmutableRunSummary;
+import dev.zetaarchiver.internal.model.RunSummary;
+import dev.zetaarchiver.internal.model.ValueStyle;
+import java.util.Map;
+import org.immutables.value.Value;
+import org.jspecify.annotations.Nullable;
+
+/** The engine's record of a finished job's state. */
+@Value.Immutable
+@ValueStyle
+public interface FinishedJob {
+  long jobId();
+
+  @Nullable String name();
+
+  String status();
+
+  long createTime();
+
+  @Nullable Long startTime();
+
+  /** The creation time if the engine lost the real one in a failover. */
+  long finishTime();
+
+  @Nullable String error();
+
+  /** By pipeline id. */
+  Map<Integer, String> pipelineStates();
+
+  /** Whether this is the record of the run that was initialized at that time. */
+  default boolean isRun(long runId) {
+    return createTime() <= runId && runId <= finishTime();
+  }
+
+  /** Returns the job's row in a list, as far as the engine knows it. */
+  default RunSummary summary(long runId) {
+    return ImmutableRunSummary.builder()
+        .jobId(jobId())
+        .runId(runId)
+        .jobName(name())
+        .jobStatus(status())
+        .createTime(createTime())
+        .startTime(startTime())
+        .finishTime(finishTime())
+        .build();
+  }
+}

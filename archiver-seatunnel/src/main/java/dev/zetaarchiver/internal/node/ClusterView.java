@@ -1,0 +1,183 @@
+package dev.zetaarchiver.internal.node;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.zetaarchiver.internal.cluster.Membership;
+import dev.zetaarchiver.internal.engine.FinishedJob;
+import dev.zetaarchiver.internal.format.EncodedSnapshot;
+import dev.zetaarchiver.internal.model.RunKey;
+import dev.zetaarchiver.internal.model.RunSummary;
+import dev.zetaarchiver.internal.model.Snapshot;
+import dev.zetaarchiver.internal.record.Findings;
+import dev.zetaarchiver.internal.rest.EngineView;
+import dev.zetaarchiver.internal.rest.HeldRun;
+import dev.zetaarchiver.internal.rest.ImmutableHeldRun;
+import dev.zetaarchiver.internal.rest.JobInfos;
+import dev.zetaarchiver.internal.settings.ArchiveSettings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Answers the routes' questions from the engine's maps and ours. */
+final class ClusterView implements EngineView {
+  private final Supplier<Services> services;
+  private final ArchiveSettings settings;
+  private final Supplier<ObjectNode> health;
+
+  /** Spares each list the unpacking of every snapshot that is on its way. */
+  private final Cache<RunKey, RunSummary> summaries =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumSize(2000)
+          .expireAfterAccess(Duration.ofMinutes(1))
+          .build();
+
+  ClusterView(Supplier<Services> services, ArchiveSettings settings, Supplier<ObjectNode> health) {
+    this.services = services;
+    this.settings = settings;
+    this.health = health;
+  }
+
+  @Override
+  public Optional<ObjectNode> jobInfo(long jobId) {
+    Services node = services.get();
+    if (node.engine.runningRun(jobId) != null) {
+      try {
+        ObjectNode info = node.records.runningJobInfo(jobId);
+        if (info.has("jobStatus")) {
+          return Optional.of(info);
+        }
+      } catch (RuntimeException e) {
+        // The engine's code fails if the job ends under its hands.
+        if (!node.engine.finished(jobId).isPresent()) {
+          throw e;
+        }
+      }
+    }
+    return finishedJobInfo(jobId);
+  }
+
+  @Override
+  public Optional<ObjectNode> finishedJobInfo(long jobId) {
+    Services node = services.get();
+    return node.engine.finished(jobId).map(job -> JobInfos.of(node.records.record(job, 0)));
+  }
+
+  @Override
+  public Optional<HeldRun> heldRun(long jobId) {
+    Services node = services.get();
+    Long running = node.engine.runningRun(jobId);
+    FinishedJob finished = running == null ? node.engine.finished(jobId).orElse(null) : null;
+    if (running == null && finished == null) {
+      return Optional.empty();
+    }
+    node.recording.catchUp();
+    Predicate<Snapshot> isIt =
+        run ->
+            finished == null
+                ? Objects.equals(run.runId(), running)
+                : Objects.equals(run.createTime(), finished.createTime());
+    Optional<Snapshot> run = node.maps.live(jobId).filter(isIt);
+    if (!run.isPresent()) {
+      run = node.maps.ended(jobId).stream().map(EncodedSnapshot::snapshot).filter(isIt).findFirst();
+    }
+    ImmutableHeldRun.Builder held =
+        ImmutableHeldRun.builder()
+            .runId(run.map(Snapshot::runId).orElse(running))
+            .finishTime(finished == null ? null : finished.finishTime());
+    run.map(Snapshot::history)
+        .ifPresent(
+            history ->
+                held.history(history)
+                    .findings(
+                        Findings.of(
+                            history,
+                            System.currentTimeMillis(),
+                            settings.stuckAfter(),
+                            pipelineId ->
+                                node.engine.taskGroups(
+                                    jobId,
+                                    pipelineId,
+                                    worker ->
+                                        settings.recordWorkerAddress()
+                                            ? Membership.name(worker)
+                                            : null))));
+    return Optional.of(held.build());
+  }
+
+  @Override
+  public List<Snapshot> undelivered(long jobId) {
+    Services node = services.get();
+    TreeMap<Long, Snapshot> runs = new TreeMap<>();
+    node.maps.ended(jobId).forEach(run -> runs.put(run.key().runId(), run.snapshot()));
+    if (node.courier != null) {
+      node.courier.spool().find(jobId).forEach(run -> runs.putIfAbsent(run.runId(), run));
+    }
+    return new ArrayList<>(runs.descendingMap().values());
+  }
+
+  @Override
+  public List<RunSummary> finishedOutsideArchive() {
+    Services node = services.get();
+    // An archive of this node's own has none of the jobs that the master wrote to its.
+    if (!node.membership.isActiveMaster() && node.rollCall.warning().isPresent()) {
+      return finishedInMemory();
+    }
+    node.recording.catchUp();
+    Set<RunKey> keys = new HashSet<>(node.endings.unsealed());
+    keys.addAll(node.maps.endedRuns());
+    Map<RunKey, RunSummary> runs = new HashMap<>();
+    if (node.courier != null) {
+      node.courier.spool().pending().forEach(run -> runs.put(run.key(), run));
+    }
+    for (RunKey key : keys) {
+      runs.computeIfAbsent(key, missing -> summary(node, missing));
+    }
+    return new ArrayList<>(runs.values());
+  }
+
+  private @Nullable RunSummary summary(Services node, RunKey key) {
+    RunSummary summary =
+        summaries.get(
+            key, absent -> node.maps.ended(key).map(EncodedSnapshot::summary).orElse(null));
+    return summary != null
+        ? summary
+        : node.engine
+            .finished(key.jobId())
+            .filter(job -> job.isRun(key.runId()))
+            .map(job -> job.summary(key.runId()))
+            .orElse(null);
+  }
+
+  @Override
+  public List<RunSummary> finishedInMemory() {
+    List<RunSummary> jobs = new ArrayList<>();
+    services.get().engine.forEachFinished(job -> jobs.add(job.summary(0)));
+    jobs.sort(Comparator.comparingLong(RunSummary::finishTime).reversed());
+    return jobs;
+  }
+
+  @Override
+  public boolean hasCheckpoints(long jobId) {
+    Services node = services.get();
+    // The engine's routes answer from the map only on a master.
+    return node.membership.mayLead() && node.engine.checkpoints(jobId) != null;
+  }
+
+  @Override
+  public ObjectNode health() {
+    return health.get();
+  }
+}

@@ -1,0 +1,123 @@
+package dev.zetaarchiver.internal.recording;
+
+import dev.zetaarchiver.internal.cluster.CauseExchange;
+import dev.zetaarchiver.internal.cluster.HistoryMaps;
+import dev.zetaarchiver.internal.engine.EngineMaps;
+import dev.zetaarchiver.internal.engine.FinishedJob;
+import dev.zetaarchiver.internal.engine.JobRecords;
+import dev.zetaarchiver.internal.format.EncodedSnapshot;
+import dev.zetaarchiver.internal.format.SnapshotCodec;
+import dev.zetaarchiver.internal.model.RunHistory;
+import dev.zetaarchiver.internal.model.RunKey;
+import dev.zetaarchiver.internal.model.Snapshot;
+import dev.zetaarchiver.internal.record.States;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Makes the snapshot of each run that is over, once its last failures have their facts. */
+public final class Endings {
+  private final EngineMaps engine;
+  private final JobRecords records;
+  private final HistoryMaps maps;
+  private final Consumer<EncodedSnapshot> courier;
+
+  /** By job id. Written by the recording thread alone. */
+  private final Map<Long, Ending> waiting = new ConcurrentHashMap<>();
+
+  private static final class Ending {
+    final OpenRun run;
+    final Snapshot record;
+
+    Ending(OpenRun run, Snapshot record) {
+      this.run = run;
+      this.record = record;
+    }
+  }
+
+  public Endings(
+      EngineMaps engine, JobRecords records, HistoryMaps maps, Consumer<EncodedSnapshot> courier) {
+    this.engine = engine;
+    this.records = records;
+    this.maps = maps;
+    this.courier = courier;
+  }
+
+  /** Returns the runs that have ended and have no snapshot yet. Any thread may ask. */
+  public List<RunKey> unsealed() {
+    return waiting.values().stream()
+        .map(ending -> ending.record.key())
+        .collect(Collectors.toList());
+  }
+
+  /** Takes the engine's record at once, before it expires or another run replaces it. */
+  void begin(OpenRun run) {
+    Snapshot head = run.head();
+    FinishedJob finished =
+        engine
+            .finished(head.jobId())
+            .filter(job -> Objects.equals(job.createTime(), head.createTime()))
+            .orElse(null);
+    Snapshot record =
+        finished == null
+            ? lost(run)
+            : records.forArchive(
+                finished, head.runId(), run.job == null ? null : run.job.checkpoints());
+    run.recorder.ended(
+        record.jobStatus(),
+        record.finishTime(),
+        finished == null ? Collections.emptyMap() : finished.pipelineStates());
+    if (run.awaitsFacts()) {
+      maps.putLive(head.withHistory(run.history()));
+    }
+    waiting.put(head.jobId(), new Ending(run, record));
+  }
+
+  /** Returns what we know of a run of which the engine has no record. */
+  private static Snapshot lost(OpenRun run) {
+    RunHistory history = run.history();
+    String status = States.isEnd(history.jobStatus()) ? history.jobStatus() : States.UNKNOWABLE;
+    return run.head()
+        .withJobStatus(status)
+        .withStartTime(history.stateTimestamps().get("SCHEDULED"))
+        .withFinishTime(history.stateTimestamps().getOrDefault(status, System.currentTimeMillis()));
+  }
+
+  Stream<OpenRun> waiting() {
+    return waiting.values().stream().map(ending -> ending.run);
+  }
+
+  void sealReady(CauseExchange causes) {
+    waiting.forEach(
+        (jobId, ending) -> {
+          ending.run.collectFacts(causes);
+          if (!ending.run.awaitsFacts()) {
+            sealJob(jobId);
+          }
+        });
+  }
+
+  void sealAll() {
+    waiting.keySet().forEach(this::sealJob);
+  }
+
+  /**
+   * A reader looks in the live map, the ended map and the archive in turn, so we write forwards.
+   */
+  void sealJob(long jobId) {
+    Ending ending = waiting.get(jobId);
+    if (ending != null) {
+      courier.accept(
+          maps.ended(ending.record.key())
+              .orElseGet(
+                  () -> SnapshotCodec.encode(ending.record.withHistory(ending.run.history()))));
+      maps.removeLive(jobId);
+      waiting.remove(jobId);
+    }
+  }
+}

@@ -1,0 +1,262 @@
+package dev.zetaarchiver.internal.recording;
+
+import com.hazelcast.cluster.Address;
+import dev.zetaarchiver.internal.capture.EngineEvents;
+import dev.zetaarchiver.internal.capture.EngineFailure;
+import dev.zetaarchiver.internal.capture.WatchedJob;
+import dev.zetaarchiver.internal.cluster.CauseExchange;
+import dev.zetaarchiver.internal.cluster.HistoryMaps;
+import dev.zetaarchiver.internal.cluster.Membership;
+import dev.zetaarchiver.internal.engine.EngineMaps;
+import dev.zetaarchiver.internal.format.EncodedSnapshot;
+import dev.zetaarchiver.internal.model.FailureSource;
+import dev.zetaarchiver.internal.model.ImmutableSnapshot;
+import dev.zetaarchiver.internal.model.RunHistory;
+import dev.zetaarchiver.internal.model.RunKey;
+import dev.zetaarchiver.internal.model.Snapshot;
+import dev.zetaarchiver.internal.record.Causes;
+import dev.zetaarchiver.internal.record.FailureReport;
+import dev.zetaarchiver.internal.record.RunRecorder;
+import dev.zetaarchiver.internal.record.Sanitizer;
+import dev.zetaarchiver.internal.record.States;
+import dev.zetaarchiver.internal.settings.ArchiveSettings;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the histories of this master's runs, from the engine's events. For one thread. */
+public final class Recorder implements EngineEvents {
+  private final ArchiveSettings settings;
+  private final EngineMaps engine;
+  private final HistoryMaps maps;
+  private final CauseExchange causes;
+  private final Endings endings;
+  private final Map<Long, OpenRun> runs = new HashMap<>();
+  private final Map<Long, RunHistory> published = new ConcurrentHashMap<>();
+  private Set<Long> goneAtLastLook = Collections.emptySet();
+
+  public Recorder(
+      ArchiveSettings settings,
+      EngineMaps engine,
+      HistoryMaps maps,
+      CauseExchange causes,
+      Endings endings) {
+    this.settings = settings;
+    this.engine = engine;
+    this.maps = maps;
+    this.causes = causes;
+    this.endings = endings;
+  }
+
+  /** Returns the histories of the running jobs, by job id. Any thread may read it. */
+  public Map<Long, RunHistory> running() {
+    return Collections.unmodifiableMap(published);
+  }
+
+  @Override
+  public void jobStarted(WatchedJob job, boolean takenOver, long at) {
+    RunKey key = job.key();
+    endings.sealJob(key.jobId());
+    Optional<Snapshot> earlier = maps.live(key.jobId());
+    if (earlier.isPresent() && earlier.get().runId() != key.runId()) {
+      endUnwatched(earlier.get());
+      endings.sealJob(key.jobId());
+      earlier = Optional.empty();
+    }
+    if (takenOver && !earlier.isPresent()) {
+      // A master that dies as the job ends leaves it to be ended again.
+      earlier = maps.ended(key).map(EncodedSnapshot::snapshot);
+    }
+    int limit = settings.transitionHistorySize();
+    RunHistory history = earlier.map(Snapshot::history).orElse(null);
+    RunRecorder recorder =
+        history == null
+            ? RunRecorder.start(key, job.maxRestores(), limit)
+            : RunRecorder.resume(key, history, job.maxRestores(), limit);
+    Snapshot head =
+        ImmutableSnapshot.builder()
+            .jobId(key.jobId())
+            .runId(key.runId())
+            .jobName(job.name())
+            .jobStatus(States.UNKNOWABLE)
+            .createTime(job.createTime())
+            .finishTime(0)
+            .timeZone(ZoneId.systemDefault().getId())
+            .build();
+    OpenRun run = new OpenRun(Sanitizer.sanitize(head), recorder, job);
+    run.changed = true;
+    runs.put(key.jobId(), run);
+    if (!takenOver) {
+      recorder.created(at);
+      return;
+    }
+    if (history == null) {
+      recorder.markIncomplete();
+    }
+    takeOver(job, recorder, at);
+  }
+
+  private void takeOver(WatchedJob job, RunRecorder recorder, long at) {
+    long jobId = job.key().jobId();
+    job.maxRestores()
+        .keySet()
+        .forEach(
+            pipelineId -> engine.workers(jobId, pipelineId).forEach(job.workers()::putIfAbsent));
+    Object checkpoints = engine.checkpoints(jobId);
+    if (checkpoints != null && job.checkpoints() == null) {
+      job.checkpoints(checkpoints);
+    }
+    recorder.masterChanged(
+        at,
+        engine.jobTimestamps(jobId),
+        pipelineId -> engine.pipelineTimestamps(jobId, pipelineId));
+  }
+
+  @Override
+  public void jobEntered(WatchedJob job, String state, long at) {
+    changing(job).recorder.jobEntered(state, at);
+  }
+
+  @Override
+  public void pipelineEntered(WatchedJob job, int pipelineId, String state, long at) {
+    changing(job).recorder.pipelineEntered(pipelineId, state, at);
+  }
+
+  @Override
+  public void failed(WatchedJob job, EngineFailure failure) {
+    OpenRun run = changing(job);
+    Throwable thrown = failure.thrown();
+    String trace = thrown == null ? failure.report().trace() : CauseExchange.format(thrown);
+    Address worker =
+        failure.worker() == null
+                && failure.taskGroup() != null
+                && failure.report().source() != FailureSource.DEPLOY
+            ? job.workers().get(failure.taskGroup())
+            : failure.worker();
+    FailureReport report =
+        failure
+            .report()
+            .withTrace(trace)
+            .withWorker(
+                worker != null && settings.recordWorkerAddress() ? Membership.name(worker) : null);
+    Long sequence =
+        failure.wholeJob() ? run.recorder.reportForJob(report) : run.recorder.report(report);
+    if (sequence != null && thrown != null) {
+      run.recorder.explain(sequence, Causes.of(thrown));
+    } else if (sequence != null && trace != null && !trace.isEmpty()) {
+      run.awaitFacts(sequence, CauseExchange.key(trace));
+    }
+  }
+
+  @Override
+  public void jobEnded(WatchedJob job) {
+    end(changing(job));
+  }
+
+  @Override
+  public void exceptionFormatted(Throwable thrown, @Nullable String trace) {
+    causes.publish(thrown, trace != null ? trace : CauseExchange.format(thrown));
+  }
+
+  /** Writes what has changed to Hazelcast, and hands on the runs that are over. */
+  void flush() {
+    for (OpenRun run : runs.values()) {
+      run.collectFacts(causes);
+      if (run.changed) {
+        RunHistory history = run.history();
+        published.put(run.head().jobId(), history);
+        maps.putLive(run.head().withHistory(history));
+        run.changed = false;
+      }
+    }
+    endings.sealReady(causes);
+  }
+
+  /** Whether a failure's facts are probably about to arrive. */
+  boolean expectsFacts(Duration within) {
+    return Stream.concat(runs.values().stream(), endings.waiting())
+        .anyMatch(run -> run.awaitsFactsYoungerThan(within));
+  }
+
+  /**
+   * Ends the runs whose job is gone although we saw no end: a master died, or an event was lost.
+   */
+  void endOrphans() {
+    Set<Long> gone = new HashSet<>(maps.liveJobs());
+    gone.addAll(runs.keySet());
+    gone.removeAll(engine.runningJobs());
+    endings.waiting().forEach(run -> gone.remove(run.head().jobId()));
+    for (long jobId : gone) {
+      OpenRun run = runs.get(jobId);
+      if (run == null) {
+        Optional<Snapshot> live = maps.live(jobId);
+        if (live.isPresent()) {
+          endUnwatched(live.get());
+        } else {
+          maps.removeLive(jobId);
+        }
+      } else if (goneAtLastLook.contains(jobId)) {
+        // At the first look its end may still be in the queue.
+        end(run);
+      }
+    }
+    goneAtLastLook = gone;
+  }
+
+  /**
+   * @param abandon whether running jobs end with this node, and so are archived as they stand
+   */
+  void close(boolean abandon) {
+    flush();
+    if (abandon) {
+      new ArrayList<>(runs.values()).forEach(this::end);
+    }
+    endings.sealAll();
+  }
+
+  private void endUnwatched(Snapshot live) {
+    RunHistory history = live.history();
+    OpenRun open = runs.get(live.jobId());
+    if (open != null) {
+      end(open);
+    } else if (history != null) {
+      end(
+          new OpenRun(
+              live,
+              RunRecorder.resume(
+                  live.key(), history, Collections.emptyMap(), settings.transitionHistorySize()),
+              null));
+    } else {
+      maps.removeLive(live.jobId());
+    }
+  }
+
+  private void end(OpenRun run) {
+    run.collectFacts(causes);
+    endings.begin(run);
+    runs.remove(run.head().jobId());
+    published.remove(run.head().jobId());
+  }
+
+  /** Returns the job's run, opening it if the event that began it was lost. */
+  private OpenRun changing(WatchedJob job) {
+    OpenRun run = runs.get(job.key().jobId());
+    if (run == null || run.head().runId() != job.key().runId()) {
+      job.loseEvent();
+      jobStarted(job, false, job.key().runId());
+      run = Objects.requireNonNull(runs.get(job.key().jobId()));
+    }
+    run.changed = true;
+    return run;
+  }
+}

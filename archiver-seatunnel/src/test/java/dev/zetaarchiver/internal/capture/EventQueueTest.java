@@ -1,0 +1,26 @@
+package dev.zetaarchiver.internal.capture;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class EventQueueTest {
+  private final EventQueue queue = new EventQueue();
+
+  @Test
+  void fullQueueRefusesUntilAnEventIsTaken() {
+    long accepted =
+        IntStream.range(0, 200_000).filter(i -> queue.offer(null, 0, events -> {})).count();
+
+    assertThat(accepted).isEqualTo(131_072);
+    assertThat(queue.poll()).isNotNull();
+    assertThat(queue.offer(null, 0, events -> {})).isTrue();
+  }
+
+  @Test
+  void hugeTextIsRefusedAndLeavesRoomForOthers() {
+    assertThat(queue.offer(null, 40L << 20, events -> {})).isFalse();
+    assertThat(queue.offer(null, 30L << 20, events -> {})).isTrue();
+  }
+}
