@@ -14,6 +14,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs reads of the archive on threads of their own, so that a backend that hangs holds neither a
@@ -27,6 +28,11 @@ final class ArchiveCalls {
 
   /** With this many reads overdue, the backend hangs rather than one read being slow. */
   private static final int HANGING = 4;
+
+  /** So long after a failed read, a request that can do without the archive barely waits for it. */
+  private static final long OUTAGE_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  private static final long WAIT_IN_OUTAGE_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
   /** How long a request waits for the archive. */
   enum Patience {
@@ -45,6 +51,8 @@ final class ArchiveCalls {
   private final ThreadPoolExecutor pool;
   private final Semaphore waiting = new Semaphore(MAX_WAITING_REQUESTS);
   private final Set<Read<?>> overdue = ConcurrentHashMap.newKeySet();
+  private volatile @Nullable RestException lastOutage;
+  private volatile long lastOutageNanos;
 
   ArchiveCalls() {
     pool =
@@ -68,6 +76,11 @@ final class ArchiveCalls {
 
   /** Runs the calls in parallel under one deadline. The first failure ends them all. */
   <T> List<T> callAll(Patience patience, List<Callable<T>> calls) throws RestException {
+    RestException outage = patience == Patience.BRIEF ? recentOutage() : null;
+    if (outage != null && !overdue.isEmpty()) {
+      // The overdue read will tell when the backend is back.
+      throw outage;
+    }
     if (patience == Patience.BRIEF && overdue.size() >= HANGING) {
       throw RestException.unavailable("The archive cannot be read: the backend is not answering");
     }
@@ -82,7 +95,11 @@ final class ArchiveCalls {
         reads.add(read);
         pool.execute(read);
       }
-      long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(patience.seconds);
+      long deadline =
+          System.nanoTime()
+              + (outage != null
+                  ? WAIT_IN_OUTAGE_NANOS
+                  : TimeUnit.SECONDS.toNanos(patience.seconds));
       List<T> results = new ArrayList<>();
       for (Read<T> read : reads) {
         results.add(read.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS));
@@ -92,8 +109,10 @@ final class ArchiveCalls {
       throw RestException.reading(e.getCause() == null ? e : e.getCause());
     } catch (TimeoutException e) {
       reads.forEach(Read::markOverdue);
-      throw RestException.unavailable(
-          "The archive cannot be read: no answer within " + patience.seconds + " s");
+      throw outage != null
+          ? outage
+          : RestException.unavailable(
+              "The archive cannot be read: no answer within " + patience.seconds + " s");
     } catch (RejectedExecutionException e) {
       throw RestException.unavailable("The server is shutting down");
     } catch (InterruptedException e) {
@@ -105,6 +124,11 @@ final class ArchiveCalls {
       reads.stream().filter(read -> !read.isDone()).forEach(this::withdraw);
       waiting.release();
     }
+  }
+
+  private @Nullable RestException recentOutage() {
+    RestException outage = lastOutage;
+    return System.nanoTime() - lastOutageNanos < OUTAGE_NANOS ? outage : null;
   }
 
   private void withdraw(Read<?> read) {
@@ -127,6 +151,20 @@ final class ArchiveCalls {
       if (isDone()) {
         overdue.remove(this);
       }
+    }
+
+    @Override
+    protected void set(T result) {
+      lastOutage = null;
+      super.set(result);
+    }
+
+    @Override
+    protected void setException(Throwable failure) {
+      RestException error = RestException.reading(failure);
+      lastOutageNanos = System.nanoTime();
+      lastOutage = error.isOutage() ? error : null;
+      super.setException(failure);
     }
 
     @Override

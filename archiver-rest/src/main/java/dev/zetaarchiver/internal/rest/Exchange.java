@@ -1,5 +1,6 @@
 package dev.zetaarchiver.internal.rest;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.zetaarchiver.internal.format.Json;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One request and its response, in the terms that the routes share. */
 final class Exchange {
+  private static final String JSON = "application/json; charset=UTF-8";
   private static final int MAX_QUOTED = 80;
 
   private final HttpServletRequest request;
@@ -96,7 +98,7 @@ final class Exchange {
   void sendJson(Object body) throws IOException {
     byte[] bytes = Json.mapper().writeValueAsBytes(body);
     response.setContentLength(bytes.length);
-    openJson().write(bytes);
+    open(JSON).write(bytes);
   }
 
   void send(String contentType, byte[] body) throws IOException {
@@ -122,8 +124,11 @@ final class Exchange {
     header("Location", relativeLocation);
   }
 
-  OutputStream openJson() throws IOException {
-    return open("application/json; charset=UTF-8");
+  /** Close the generator only on success, since closing completes the JSON. */
+  JsonGenerator streamJson() throws IOException {
+    return Json.factory()
+        .createGenerator(open(JSON))
+        .disable(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM);
   }
 
   /** Opens a body whose end the client can tell from a broken connection. */

@@ -3,7 +3,6 @@ package dev.zetaarchiver.internal.rest;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.zetaarchiver.internal.archive.Archive;
 import dev.zetaarchiver.internal.archive.OffsetPage;
-import dev.zetaarchiver.internal.format.Json;
 import dev.zetaarchiver.internal.model.RunKey;
 import dev.zetaarchiver.internal.model.RunSummary;
 import dev.zetaarchiver.internal.rest.ArchiveCalls.Patience;
@@ -58,7 +57,7 @@ final class FinishedJobsRoute {
       rows.readAhead();
       exchange.header("X-Total-Count", Long.toString(page.total()));
     }
-    JsonGenerator json = Json.mapper().createGenerator(exchange.openJson());
+    JsonGenerator json = exchange.streamJson();
     rows.writeTo(json);
     json.close();
   }
@@ -94,8 +93,7 @@ final class FinishedJobsRoute {
           rows(known.subList((int) Math.min(offset, total), (int) Math.min(offset + size, total)));
       rows.leaveArchiveOut(e);
     }
-    // Not closed on a failure, since closing would complete the JSON.
-    JsonGenerator json = Json.mapper().createGenerator(exchange.openJson());
+    JsonGenerator json = exchange.streamJson();
     json.writeStartObject();
     json.writeFieldName("data");
     rows.writeTo(json);

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.zetaarchiver.internal.archive.Archive;
 import dev.zetaarchiver.internal.format.FormatException;
+import dev.zetaarchiver.internal.format.Json;
 import dev.zetaarchiver.internal.model.RunSummary;
 import dev.zetaarchiver.internal.rest.ArchiveCalls.Patience;
 import java.io.IOException;
@@ -72,7 +73,7 @@ final class FinishedRows {
     json.writeStartArray();
     do {
       for (ObjectNode row : ready) {
-        json.writeTree(row);
+        Json.mapper().writeTree(json, row);
       }
       ready.clear();
     } while (readBatch());

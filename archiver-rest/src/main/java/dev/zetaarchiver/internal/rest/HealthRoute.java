@@ -34,6 +34,10 @@ final class HealthRoute {
     } catch (RestException e) {
       failure = e;
     }
+    if (engine == null && info == null && failure == null) {
+      // An engine creates its archive when it first needs it; a server without one never does.
+      failure = RestException.unavailable("There is no archive at " + archive.location());
+    }
     if (engine != null) {
       retention = archive.retention().orElse(null);
     } else if (info != null) {

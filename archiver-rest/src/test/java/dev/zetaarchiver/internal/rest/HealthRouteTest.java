@@ -23,6 +23,13 @@ class HealthRouteTest extends FilterFixture {
   }
 
   @Test
+  void archiveThatHasVanishedUnderAServerIsDown() throws Exception {
+    startAlone();
+
+    assertThat(ok("/archive/health").at("/problems/0").asText()).contains("no archive at");
+  }
+
+  @Test
   void outageShowsBeforeAnyOtherCallHasFailed() throws Exception {
     store.goDown();
     startInEngine();

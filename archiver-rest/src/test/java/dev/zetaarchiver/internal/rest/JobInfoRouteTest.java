@@ -1,12 +1,17 @@
 package dev.zetaarchiver.internal.rest;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class JobInfoRouteTest extends FilterFixture {
@@ -172,7 +177,19 @@ class JobInfoRouteTest extends FilterFixture {
     store.gate = new CountDownLatch(1);
     startInEngine();
 
-    assertThat(ok("/job-info/1").get("archiveError").asText()).contains("no answer within");
+    List<CompletableFuture<HttpResponse<String>>> first =
+        Stream.of("/job-info/1", "/job-info/1", "/finished-jobs?page=1", "/archive/health")
+            .map(path -> HttpRequest.newBuilder(uri(path)).build())
+            .map(request -> HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofString()))
+            .toList();
+    for (CompletableFuture<HttpResponse<String>> response : first) {
+      assertThat(response.get().statusCode()).isEqualTo(200);
+      assertThat(response.get().body()).contains("no answer within");
+    }
+    assertThat(ok("/job-info/1").get("archiveError").asText()).contains("is not answering");
+
+    store.gate.countDown();
+    await().atMost(Duration.ofMinutes(1)).until(() -> !ok("/job-info/1").has("archiveError"));
   }
 
   @Test
