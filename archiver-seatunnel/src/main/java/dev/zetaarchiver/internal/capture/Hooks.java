@@ -128,7 +128,8 @@ public final class Hooks {
             RunKey.of(information.getJobId(), runId),
             information.getJobName(),
             information.getCreateTime(),
-            maxRestores);
+            maxRestores,
+            over -> jobs.remove(over.key().jobId(), over));
     jobs.put(information.getJobId(), job);
     long at = System.currentTimeMillis();
     offer(job, 64L * maxRestores.size(), events -> events.jobStarted(job, takenOver, at));

@@ -4,6 +4,7 @@ import com.hazelcast.cluster.Address;
 import dev.zetaarchiver.internal.model.RunKey;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.apache.seatunnel.engine.server.execution.TaskGroupLocation;
 import org.jspecify.annotations.Nullable;
 
@@ -15,10 +16,17 @@ public final class WatchedJob {
   private final @Nullable String name;
   private final long createTime;
   private volatile @Nullable Object checkpoints;
+  private final Consumer<WatchedJob> forget;
   private volatile boolean eventsLost;
+  private volatile boolean over;
 
   WatchedJob(
-      RunKey key, @Nullable String name, long createTime, Map<Integer, Integer> maxRestores) {
+      RunKey key,
+      @Nullable String name,
+      long createTime,
+      Map<Integer, Integer> maxRestores,
+      Consumer<WatchedJob> forget) {
+    this.forget = forget;
     this.key = key;
     this.name = name;
     this.createTime = createTime;
@@ -58,6 +66,16 @@ public final class WatchedJob {
 
   public boolean eventsLost() {
     return eventsLost;
+  }
+
+  public boolean isOver() {
+    return over;
+  }
+
+  /** Stops watching, also where the hook for the job's end never fired. */
+  public void close() {
+    over = true;
+    forget.accept(this);
   }
 
   public void loseEvent() {

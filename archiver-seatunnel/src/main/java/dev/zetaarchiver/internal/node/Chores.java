@@ -1,6 +1,7 @@
 package dev.zetaarchiver.internal.node;
 
 import dev.zetaarchiver.internal.archive.Archive;
+import dev.zetaarchiver.internal.archive.SweepReport;
 import dev.zetaarchiver.internal.cluster.Membership;
 import dev.zetaarchiver.internal.cluster.RollCall;
 import dev.zetaarchiver.internal.delivery.Adoption;
@@ -111,7 +112,20 @@ final class Chores {
         sweepInterval,
         () -> active.getAsBoolean() && setUp.get(),
         "sweep the archive",
-        () -> archive.sweep(false));
+        () -> sweep(archive));
+  }
+
+  private void sweep(Archive archive) throws IOException {
+    SweepReport report = archive.sweep(false);
+    if (report.expired() > 0) {
+      LOG.info("Deleted {} expired runs from the archive", report.expired());
+    }
+    if (!report.problems().isEmpty()) {
+      warnings.warn(
+          "index",
+          "{} index segments are damaged, so their jobs are neither listed nor deleted. Run zeta-archiver reindex.",
+          report.problems().size());
+    }
   }
 
   void stop() {

@@ -1,6 +1,5 @@
 package dev.zetaarchiver.internal.recording;
 
-import dev.zetaarchiver.internal.cluster.CauseExchange;
 import dev.zetaarchiver.internal.cluster.HistoryMaps;
 import dev.zetaarchiver.internal.engine.EngineMaps;
 import dev.zetaarchiver.internal.engine.FinishedJob;
@@ -90,20 +89,6 @@ public final class Endings {
 
   Stream<OpenRun> waiting() {
     return waiting.values().stream().map(ending -> ending.run);
-  }
-
-  void sealReady(CauseExchange causes) {
-    waiting.forEach(
-        (jobId, ending) -> {
-          ending.run.collectFacts(causes);
-          if (!ending.run.awaitsFacts()) {
-            sealJob(jobId);
-          }
-        });
-  }
-
-  void sealAll() {
-    waiting.keySet().forEach(this::sealJob);
   }
 
   /**

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -96,14 +97,14 @@ public final class Recorder implements EngineEvents {
     OpenRun run = new OpenRun(Sanitizer.sanitize(head), recorder, job);
     run.changed = true;
     runs.put(key.jobId(), run);
-    if (!takenOver) {
+    if (takenOver) {
+      if (history == null) {
+        recorder.markIncomplete();
+      }
+      takeOver(job, recorder, at);
+    } else if (history == null) {
       recorder.created(at);
-      return;
     }
-    if (history == null) {
-      recorder.markIncomplete();
-    }
-    takeOver(job, recorder, at);
   }
 
   private void takeOver(WatchedJob job, RunRecorder recorder, long at) {
@@ -168,18 +169,32 @@ public final class Recorder implements EngineEvents {
     causes.publish(thrown, trace != null ? trace : CauseExchange.format(thrown));
   }
 
-  /** Writes what has changed to Hazelcast, and hands on the runs that are over. */
-  void flush() {
+  /** Returns the writes that are due, a run each, so that one that fails holds up no other. */
+  List<Runnable> dueWrites() {
+    List<Runnable> writes = new ArrayList<>();
     for (OpenRun run : runs.values()) {
       run.collectFacts(causes);
       if (run.changed) {
-        RunHistory history = run.history();
-        published.put(run.head().jobId(), history);
-        maps.putLive(run.head().withHistory(history));
-        run.changed = false;
+        writes.add(() -> publish(run));
       }
     }
-    endings.sealReady(causes);
+    endings
+        .waiting()
+        .forEach(
+            run -> {
+              run.collectFacts(causes);
+              if (!run.awaitsFacts()) {
+                writes.add(() -> endings.sealJob(run.head().jobId()));
+              }
+            });
+    return writes;
+  }
+
+  private void publish(OpenRun run) {
+    RunHistory history = run.history();
+    published.put(run.head().jobId(), history);
+    maps.putLive(run.head().withHistory(history));
+    run.changed = false;
   }
 
   /** Whether a failure's facts are probably about to arrive. */
@@ -213,15 +228,14 @@ public final class Recorder implements EngineEvents {
     goneAtLastLook = gone;
   }
 
-  /**
-   * @param abandon whether running jobs end with this node, and so are archived as they stand
-   */
-  void close(boolean abandon) {
-    flush();
-    if (abandon) {
-      new ArrayList<>(runs.values()).forEach(this::end);
-    }
-    endings.sealAll();
+  /** Ends the running jobs as they stand, for when they end with this node. */
+  void abandonRunning() {
+    new ArrayList<>(runs.values()).forEach(this::end);
+  }
+
+  /** Waits for no more facts. */
+  void sealAll() {
+    endings.waiting().forEach(run -> endings.sealJob(run.head().jobId()));
   }
 
   private void endUnwatched(Snapshot live) {
@@ -246,6 +260,9 @@ public final class Recorder implements EngineEvents {
     endings.begin(run);
     runs.remove(run.head().jobId());
     published.remove(run.head().jobId());
+    if (run.job != null) {
+      run.job.close();
+    }
   }
 
   /** Returns the job's run, opening it if the event that began it was lost. */

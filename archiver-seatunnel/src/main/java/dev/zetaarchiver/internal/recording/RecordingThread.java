@@ -33,6 +33,7 @@ public final class RecordingThread {
   private volatile boolean behind;
 
   private volatile long settledAt = System.nanoTime();
+  private volatile long flushedAt = System.nanoTime();
   private volatile boolean stopping;
   private volatile boolean abandonRunning;
 
@@ -76,7 +77,7 @@ public final class RecordingThread {
   }
 
   public boolean stalled() {
-    return System.nanoTime() - settledAt > STALL.toNanos();
+    return System.nanoTime() - flushedAt > STALL.toNanos();
   }
 
   /**
@@ -102,16 +103,30 @@ public final class RecordingThread {
         lookedForOrphans = began;
         guarded("look for jobs that ended unseen", recorder::endOrphans);
       }
-      if (guarded("write history to Hazelcast", recorder::flush)
-          && !recorder.expectsFacts(READER_WAIT)) {
-        settle(began);
+      if (flush()) {
+        flushedAt = System.nanoTime();
+        if (!recorder.expectsFacts(READER_WAIT)) {
+          settle(began);
+        }
       }
       if (queue.isEmpty()) {
         queue.rest(ROUND);
       }
     }
     drain(fault);
-    guarded("write history at shutdown", () -> recorder.close(abandonRunning));
+    flush();
+    if (abandonRunning) {
+      guarded("archive the running jobs", recorder::abandonRunning);
+    }
+    guarded("write history at shutdown", recorder::sealAll);
+  }
+
+  private boolean flush() {
+    boolean all = true;
+    for (Runnable write : recorder.dueWrites()) {
+      all &= guarded("write history to Hazelcast", write);
+    }
+    return all;
   }
 
   private void settle(long roundBegan) {
@@ -126,6 +141,10 @@ public final class RecordingThread {
     for (int i = 0; i < MAX_EVENTS_A_ROUND && !queue.isEmpty(); i++) {
       behind = true;
       EventQueue.Entry entry = Objects.requireNonNull(queue.poll());
+      // Another thread's event may slip in behind the job's end.
+      if (entry.job != null && entry.job.isOver()) {
+        continue;
+      }
       if (!guarded(
           "record an event",
           () -> {
