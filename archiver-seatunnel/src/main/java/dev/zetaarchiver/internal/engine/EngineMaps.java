@@ -164,6 +164,7 @@ public final class EngineMaps {
             .createTime(state.getSubmitTime())
             .startTime(Members.optionalField(state, "startTime", Long.class))
             .finishTime(finishTime == null ? state.getSubmitTime() : finishTime)
+            .timesLost(finishTime == null)
             .error(state.getErrorMessage());
     Map<PipelineLocation, PipelineStateData> pipelines = state.getPipelineStateMapperMap();
     if (pipelines != null) {

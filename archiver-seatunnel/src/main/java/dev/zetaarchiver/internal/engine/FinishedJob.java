@@ -21,8 +21,13 @@ public interface FinishedJob {
 
   @Nullable Long startTime();
 
-  /** The creation time if the engine lost the real one in a failover. */
+  /** The creation time if {@link #timesLost}. */
   long finishTime();
+
+  /**
+   * A master that dies while it cleans up a job leaves the next to store it again, without times.
+   */
+  boolean timesLost();
 
   @Nullable String error();
 

@@ -72,14 +72,19 @@ final class ClusterView implements EngineView {
   @Override
   public Optional<ObjectNode> finishedJobInfo(long jobId) {
     Services node = services.get();
-    return node.engine.finished(jobId).map(job -> JobInfos.of(node.records.record(job, 0)));
+    return finished(node, jobId).map(job -> JobInfos.of(node.records.record(job, 0)));
+  }
+
+  /** Where the engine has lost a job's times, our snapshot is the better answer. */
+  private static Optional<FinishedJob> finished(Services node, long jobId) {
+    return node.engine.finished(jobId).filter(job -> !job.timesLost());
   }
 
   @Override
   public Optional<HeldRun> heldRun(long jobId) {
     Services node = services.get();
     Long running = node.engine.runningRun(jobId);
-    FinishedJob finished = running == null ? node.engine.finished(jobId).orElse(null) : null;
+    FinishedJob finished = running == null ? finished(node, jobId).orElse(null) : null;
     if (running == null && finished == null) {
       return Optional.empty();
     }

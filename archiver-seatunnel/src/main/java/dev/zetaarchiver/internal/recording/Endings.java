@@ -67,6 +67,9 @@ public final class Endings {
             ? lost(run)
             : records.forArchive(
                 finished, head.runId(), run.job == null ? null : run.job.checkpoints());
+    if (finished != null && finished.timesLost()) {
+      record = withOwnTimes(record, run.history());
+    }
     run.recorder.ended(
         record.jobStatus(),
         record.finishTime(),
@@ -81,10 +84,14 @@ public final class Endings {
   private static Snapshot lost(OpenRun run) {
     RunHistory history = run.history();
     String status = States.isEnd(history.jobStatus()) ? history.jobStatus() : States.UNKNOWABLE;
-    return run.head()
-        .withJobStatus(status)
-        .withStartTime(history.stateTimestamps().get("SCHEDULED"))
-        .withFinishTime(history.stateTimestamps().getOrDefault(status, System.currentTimeMillis()));
+    return withOwnTimes(run.head().withJobStatus(status), history);
+  }
+
+  private static Snapshot withOwnTimes(Snapshot record, RunHistory history) {
+    Map<String, Long> times = history.stateTimestamps();
+    return record
+        .withStartTime(times.get("SCHEDULED"))
+        .withFinishTime(times.getOrDefault(record.jobStatus(), System.currentTimeMillis()));
   }
 
   Stream<OpenRun> waiting() {

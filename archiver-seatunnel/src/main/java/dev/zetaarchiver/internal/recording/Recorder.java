@@ -97,13 +97,23 @@ public final class Recorder implements EngineEvents {
     OpenRun run = new OpenRun(Sanitizer.sanitize(head), recorder, job);
     run.changed = true;
     runs.put(key.jobId(), run);
-    if (takenOver) {
+    if (!takenOver) {
       if (history == null) {
-        recorder.markIncomplete();
+        recorder.created(at);
       }
+      return;
+    }
+    if (history == null) {
+      recorder.markIncomplete();
+    }
+    if (engine
+        .finished(key.jobId())
+        .filter(record -> record.createTime() == job.createTime())
+        .isPresent()) {
+      // The old master had ended the job. What the new one does to it is only cleaning up.
+      end(run);
+    } else {
       takeOver(job, recorder, at);
-    } else if (history == null) {
-      recorder.created(at);
     }
   }
 
