@@ -18,6 +18,7 @@
   <modules>
     <module>archiver-api</module>
     <module>archiver-local</module>
+    <module>it-servers</module>
     <module>archiver-s3</module>
     <module>archiver-hdfs</module>
     <module>archiver-core</module>

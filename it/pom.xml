@@ -31,6 +31,11 @@
       <artifactId>jackson-dataformat-yaml</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.zetaarchiver</groupId>
+      <artifactId>it-servers</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <version>4.4.0</version>
@@ -132,13 +137,6 @@
                   <groupId>org.apache.seatunnel</groupId>
                   <artifactId>seatunnel-starter</artifactId>
                   <version>2.3.8</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.gaul</groupId>
-                  <artifactId>s3proxy</artifactId>
-                  <version>${s3proxy.version}</version>
-                  <classifier>jar-with-dependencies</classifier>
-                  <destFileName>s3proxy.jar</destFileName>
                 </artifactItem>
               </artifactItems>
             </configuration>

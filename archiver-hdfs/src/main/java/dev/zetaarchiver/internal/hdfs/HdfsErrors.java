@@ -3,6 +3,7 @@ package dev.zetaarchiver.internal.hdfs;
 import dev.zetaarchiver.internal.backend.Causes;
 import dev.zetaarchiver.store.StoreException;
 import dev.zetaarchiver.store.StoreException.Kind;
+import java.io.EOFException;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
@@ -84,7 +85,8 @@ final class HdfsErrors {
     }
     return "HDFS failed"
         + detail
-        + "Check that uri has the NameNode's RPC port, and that DataNodes are up and have space.";
+        + "Check that uri has the NameNode's RPC port, that DataNodes are up and have space, and"
+        + " that options.site-files are this cluster's.";
   }
 
   StoreException timedOut() {
@@ -103,6 +105,7 @@ final class HdfsErrors {
 
   static boolean isNetworkFailure(Throwable e) {
     return Causes.find(e, SocketException.class) != null
+        || Causes.find(e, EOFException.class) != null
         || Causes.find(e, SocketTimeoutException.class) != null
         || Causes.find(e, UnknownHostException.class) != null;
   }

@@ -68,7 +68,10 @@ final class S3Connection implements AutoCloseable {
                     .connectionTimeout(settings.connectTimeout)
                     .socketTimeout(settings.timeout.dividedBy(ATTEMPTS)))
             .overrideConfiguration(
-                call -> call.apiCallTimeout(settings.timeout).retryStrategy(retries()));
+                call ->
+                    call.apiCallTimeout(settings.timeout)
+                        .retryStrategy(retries())
+                        .addExecutionInterceptor(new DropRefusedConnection()));
     if (settings.endpoint != null) {
       builder.endpointOverride(settings.endpoint.uri());
     }
