@@ -64,6 +64,27 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>licences</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <excludeGroupIds>dev.zetaarchiver</excludeGroupIds>
+              <excludeArtifactIds>annotations,checker-qual,error_prone_annotations</excludeArtifactIds>
+              <includes>META-INF/*LICENSE*,META-INF/*NOTICE*,META-INF/licenses*/*</includes>
+              <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+              <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+              <stripVersion>true</stripVersion>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <executions>
           <execution>

@@ -37,6 +37,15 @@
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>
+    <fileSet>
+      <directory>target/licenses</directory>
+      <outputDirectory>licenses</outputDirectory>
+      <includes>
+        <include>*/META-INF/**</include>
+      </includes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>
@@ -46,6 +55,10 @@
       <excludes>
         <exclude>dev.zetaarchiver:archiver-seatunnel</exclude>
         <exclude>dev.zetaarchiver:archiver-cli</exclude>
+        <!-- Annotations that only compilers read. -->
+        <exclude>software.amazon.awssdk:annotations</exclude>
+        <exclude>org.checkerframework:checker-qual</exclude>
+        <exclude>com.google.errorprone:error_prone_annotations</exclude>
       </excludes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

@@ -1,0 +1,133 @@
+package dev.zetaarchiver.it;
+
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.zetaarchiver.it.harness.Build;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The module rules, checked on the jars that are shipped. */
+class ArchitectureIT {
+  private static JavaClasses product;
+
+  @BeforeAll
+  static void readJars() throws IOException {
+    ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
+    try (Stream<Path> files = Files.walk(Build.install().resolve("lib"))) {
+      List<URL> jars = new ArrayList<>();
+      for (Path jar :
+          files.filter(file -> file.getFileName().toString().startsWith("archiver-")).toList()) {
+        jars.add(URI.create("jar:" + jar.toUri() + "!/").toURL());
+      }
+      product = new ClassFileImporter().importUrls(jars);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "api, api",
+    "local, api local",
+    "s3, api s3",
+    "hdfs, api hdfs",
+    "core, api core",
+    "rest, api core rest",
+    "seatunnel, api core rest seatunnel",
+    "cli, api core rest cli"
+  })
+  void moduleUsesOnlyTheModulesBelowIt(String module, String allowed) {
+    noClasses()
+        .that(in(module))
+        .should()
+        .dependOnClassesThat(resideInAPackage("dev.zetaarchiver..").and(not(in(allowed))))
+        .check(product);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "org.apache.seatunnel.., seatunnel",
+    "com.hazelcast.., seatunnel",
+    "net.bytebuddy.., seatunnel",
+    "io.prometheus.., seatunnel",
+    "software.amazon.., s3",
+    "org.apache.hadoop.., hdfs cli",
+    "javax.servlet.., rest seatunnel cli",
+    "org.eclipse.jetty.., cli",
+    "org.apache.parquet.., cli",
+    "picocli.., cli"
+  })
+  void libraryStaysInItsModules(String library, String modules) {
+    noClasses()
+        .that(not(in(modules)))
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(library)
+        .check(product);
+  }
+
+  @Test
+  void classesOnTheEnginesClassPathUseOnlyTheJdk() {
+    classes()
+        .that()
+        .resideInAPackage("dev.zetaarchiver.internal.boot")
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage("dev.zetaarchiver.internal.boot", "java..", "org.jspecify..")
+        .check(product);
+  }
+
+  @Test
+  void onlyTheStoragePackageIsPublicApi() {
+    classes()
+        .should()
+        .resideInAnyPackage("dev.zetaarchiver.store", "dev.zetaarchiver.internal..")
+        .check(product);
+    noClasses()
+        .that()
+        .resideInAPackage("dev.zetaarchiver.store")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.zetaarchiver.internal..")
+        .check(product);
+  }
+
+  @Test
+  void packagesAreNamedForTheirJobAndFormNoCycle() {
+    noClasses()
+        .should()
+        .resideInAnyPackage("..util..", "..common..", "..impl..", "..manager..")
+        .check(product);
+    slices().matching("dev.zetaarchiver.internal.(*)..").should().beFreeOfCycles().check(product);
+  }
+
+  private static DescribedPredicate<JavaClass> in(String modules) {
+    Pattern jar = Pattern.compile("/archiver-(" + modules.replace(' ', '|') + ")-[^/]*\\.jar!");
+    return describe(
+        "are in " + modules,
+        type ->
+            type.getBaseComponentType()
+                .getSource()
+                .filter(source -> jar.matcher(source.getUri().toString()).find())
+                .isPresent());
+  }
+}

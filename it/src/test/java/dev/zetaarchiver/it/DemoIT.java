@@ -1,0 +1,54 @@
+package dev.zetaarchiver.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.zetaarchiver.it.demo.Demo;
+import dev.zetaarchiver.it.harness.Build;
+import dev.zetaarchiver.it.harness.Child;
+import dev.zetaarchiver.it.harness.Cli;
+import dev.zetaarchiver.it.harness.Rest;
+import dev.zetaarchiver.it.harness.Wait;
+import java.io.IOException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
+/** The demo, as demo.sh starts it once the build is done. */
+@EnabledOnOs(OS.LINUX)
+class DemoIT {
+  private static final Pattern FAILURES_URL =
+      Pattern.compile("(http://\\S+)(/job-info/\\d+/failures)");
+
+  @Test
+  void demoPrintsTheHistoryAndServesOnLoopbackUntilItIsKilled() throws IOException {
+    try (Child demo = Cli.at(Build.root().resolve("it/run")).start(Demo.class.getName())) {
+      Wait.until(
+          "the demo's last line", () -> !demo.isAlive() || FAILURES_URL.matcher(demo.out()).find());
+      Matcher url = FAILURES_URL.matcher(demo.out());
+      assertThat(url.find()).as(demo.err()).isTrue();
+
+      assertThat(demo.out())
+          .contains(
+              "holds 0 finished jobs",
+              "daily-customers",
+              "timed out",
+              "out of range",
+              "refused",
+              "Access denied",
+              url.group(1) + "/archive/")
+          .doesNotContain("hunter2");
+      assertThat(new Rest(url.group(1)).json(url.group(2)).get("failures")).hasSize(3);
+      ProcessHandle self = ProcessHandle.of(demo.pid()).orElseThrow();
+      ProcessHandle engine = self.children().findAny().orElseThrow();
+      assertThat(Listeners.of(engine.pid()))
+          .hasSize(2)
+          .allMatch(address -> address.startsWith("127.0.0.1:"));
+
+      // The harshest way to go: no shutdown hook runs.
+      self.destroyForcibly();
+      Wait.until("the engine's end", () -> !engine.isAlive() || engine.info().command().isEmpty());
+    }
+  }
+}
