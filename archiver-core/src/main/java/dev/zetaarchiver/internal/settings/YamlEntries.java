@@ -49,7 +49,8 @@ final class YamlEntries {
     } catch (MarkedYAMLException e) {
       throw new IllegalArgumentException(
           at(e.getProblemMark())
-              + " is not valid YAML. Indent with spaces, not tabs, put a space after each colon,"
+              + " is not valid YAML. Use plain spaces, not tabs or no-break spaces,"
+              + " put one after each colon,"
               + " and quote a value that holds \": \" or starts with a symbol.");
     } catch (YAMLException e) {
       throw new IllegalArgumentException(
