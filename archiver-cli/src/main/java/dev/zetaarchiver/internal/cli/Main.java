@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Clock;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
 import picocli.AutoComplete;
@@ -47,8 +48,9 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    Terminal terminal =
-        new Terminal(
+    // Ids and counts must not come out in another script's digits.
+    Locale.setDefault(Locale.ROOT);
+    Terminal terminal = new Terminal(
             System.in,
             new FileOutputStream(FileDescriptor.out),
             System.err,

@@ -5,6 +5,11 @@ import dev.zetaarchiver.internal.cli.serve.Access;
 import dev.zetaarchiver.internal.cli.serve.HistoryServer;
 import dev.zetaarchiver.internal.cli.terminal.Terminal;
 import dev.zetaarchiver.internal.rest.ArchiveFilter;
+import dev.zetaarchiver.internal.format.Json;
+import dev.zetaarchiver.internal.model.RunSummary;
+import dev.zetaarchiver.internal.rest.JobInfos;
+import java.util.List;
+import java.util.concurrent.RejectedExecutionException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -66,7 +71,7 @@ final class ServeCommand extends ArchiveCommand {
     Access access = access(address);
     String path = path();
     try (Archive archive = openExisting();
-        HistoryServer server = listen(address)) {
+        HistoryServer server = listenWhileLoading(address, archive)) {
       server.start(new ArchiveFilter(archive, null, clock, where.stuckAfter()), path, access);
       String host = bind.contains(":") && !bind.startsWith("[") ? "[" + bind + "]" : bind;
       terminal.say(
@@ -79,7 +84,11 @@ final class ServeCommand extends ArchiveCommand {
     return Errors.DONE;
   }
 
-  private HistoryServer listen(InetAddress address) throws IOException {
+  /** Jetty and the first page each take a while to load their classes, so both load at once. */
+  private HistoryServer listenWhileLoading(InetAddress address, Archive archive) throws IOException {
+    Thread loader = new Thread(() -> readNewestJob(archive), "first-page");
+    loader.setDaemon(true);
+    loader.start();
     try {
       return new HistoryServer(address, port);
     } catch (IOException e) {
@@ -88,6 +97,16 @@ final class ServeCommand extends ArchiveCommand {
           "Cannot listen on %s port %d: %s. Give another --port or --bind."
               .formatted(bind, port, cause.getMessage()),
           e);
+    }
+  }
+
+  private static void readNewestJob(Archive archive) {
+    try {
+      for (RunSummary newest : archive.page(null, 0, 1, List.of()).data()) {
+        Json.mapper().writeValueAsBytes(archive.read(newest.key()).map(JobInfos::of).orElse(null));
+      }
+    } catch (IOException | RejectedExecutionException e) {
+      // The request that needs this job will say what is wrong.
     }
   }
 

@@ -29,6 +29,11 @@ public final class HistoryServer implements AutoCloseable {
   private static final int MAX_THREADS = 64;
   private static final int MIN_THREADS = 4;
 
+  static {
+    // Jetty would start all of JMX to work this out: a fifth of the time to the first answer.
+    System.getProperties().putIfAbsent("org.eclipse.jetty.util.referencesPerCacheLine", "16");
+  }
+
   private final Server jetty = new Server(new QueuedThreadPool(MAX_THREADS, MIN_THREADS));
   private final ServerConnector connector;
 
