@@ -1,14 +1,19 @@
+const SLOWDOWN = 10;
+const LONGEST_PAUSE_MS = 60_000;
+
 /**
- * Runs a step again and again, each time a pause after the last one ended, until it returns false
- * or the signal aborts. A hidden tab asks nothing of the engine.
+ * Runs a step again and again, until it returns false or the signal aborts. To spare the engine, a
+ * hidden tab asks nothing, and a slow answer lengthens the pause after it.
  */
 export async function poll(step, pauseMs, signal) {
-  do {
-    await new Promise((resolve) => setTimeout(resolve, pauseMs));
+  let pause = pauseMs;
+  for (;;) {
+    await new Promise((resolve) => setTimeout(resolve, pause));
     if (document.hidden) {
-      await new Promise((resolve) =>
-        document.addEventListener("visibilitychange", resolve, { once: true }),
-      );
+      await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
     }
-  } while (!signal?.aborted && (await step()) !== false);
+    const began = performance.now();
+    if (signal?.aborted || (await step()) === false) return;
+    pause = Math.min(Math.max(pauseMs, (performance.now() - began) * SLOWDOWN), LONGEST_PAUSE_MS);
+  }
 }

@@ -1,0 +1,198 @@
+package dev.zetaarchiver.it.page;
+
+import static dev.zetaarchiver.it.page.PageEngine.DENIED;
+import static dev.zetaarchiver.it.page.PageEngine.REFUSED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.zetaarchiver.it.connector.Fault;
+import dev.zetaarchiver.it.connector.Script;
+import dev.zetaarchiver.it.harness.Job;
+import dev.zetaarchiver.it.harness.JobSpec;
+import dev.zetaarchiver.it.harness.NodeSpec;
+import dev.zetaarchiver.it.harness.Rest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import dev.zetaarchiver.it.harness.Build;
+import dev.zetaarchiver.it.harness.Cli;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
+
+/** The page of one job, running or ended. */
+@NeedsBrowser
+class JobPageIT {
+  private static final String OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth";
+
+  @RegisterExtension static final PageEngine ENGINE = new PageEngine(new NodeSpec());
+
+  private static Browser browser;
+  private static Rest rest;
+  private static long crashLoop;
+
+  @BeforeAll
+  static void runCrashLoop() {
+    browser = ENGINE.browser();
+    rest = ENGINE.node().rest();
+    crashLoop = ENGINE.archive(PageEngine.crashLoop("orders").retryIntervalSeconds(1));
+  }
+
+  @Test
+  void findingsLeadAndFailuresAreGroupedByAttempt() {
+    ENGINE.openJob(crashLoop);
+
+    assertThat(browser.texts("h2")).startsWith("Findings", "First failure", "Timeline", "Failures");
+    assertThat(browser.texts(".attempt h4")).containsExactly("Attempt 2", "Attempt 1", "Attempt 0");
+    assertThat(browser.texts(".attempt .cause-mark")).containsExactly("A", "B", "A");
+    assertThat(browser.text("#failure-2"))
+        .contains(DENIED, "SQLException", "Authentication", ":" + ENGINE.node().memberPort())
+        .doesNotContain("Recurs");
+    assertThat(browser.text("#failure-3")).contains(REFUSED, "Recurs: 2 times");
+    assertThat(browser.texts("#failure-2 dt")).contains("Task group").doesNotContain("Task");
+  }
+
+  @Test
+  void timelinePlacesEachFailureToScale() {
+    ENGINE.openJob(crashLoop);
+    JsonNode info = rest.jobInfo(crashLoop).path("diagnostics");
+    double from = info.path("createTimeMs").asDouble();
+    double span = info.path("finishTimeMs").asDouble() - from;
+    double width = browser.number("document.querySelector('.lanes .track').clientWidth");
+
+    assertThat(browser.texts(".lanes .lane-name")).containsExactly("Job", "Pipeline 1");
+    JsonNode failures = rest.failures(crashLoop).path("failures");
+    assertThat(failures).hasSize(3);
+    for (JsonNode failure : failures) {
+      String mark = "[data-key='Pipeline 1-failure-" + failure.path("sequence") + "']";
+      assertThat(browser.number("document.querySelector(\"" + mark + "\").offsetLeft") / width)
+          .isCloseTo((failure.path("timestamp").asDouble() - from) / span, within(0.01));
+    }
+  }
+
+  @Test
+  void keyboardLeadsFromTheTimelineToATrace() {
+    ENGINE.openJob(crashLoop);
+    browser.type(".chart", Keys.ARROW_RIGHT);
+    browser.press(Keys.ARROW_DOWN, Keys.END);
+    assertThat(browser.text(".readout")).contains("Attempt 2 failed", REFUSED);
+
+    browser.press(Keys.ENTER);
+    assertThat(browser.focused().getDomAttribute("id")).isEqualTo("failure-3");
+    browser.press(Keys.TAB, Keys.TAB, Keys.ENTER);
+    browser.awaitText("#failure-3 pre", REFUSED);
+  }
+
+  @Test
+  void traceIsCopiedEvenWherePlainHttpHidesTheClipboard() {
+    ENGINE.openJob(crashLoop);
+    browser.click("#failure-2 .copy");
+    browser.awaitText("#announcer", "Copied");
+    assertThat(paste()).contains(DENIED, "ScriptedReader");
+
+    ENGINE.openJob(crashLoop);
+    browser.evaluate("delete Navigator.prototype.clipboard");
+    browser.click("#failure-1 .copy");
+    browser.awaitText("#announcer", "Copied");
+    assertThat(paste()).contains(REFUSED).doesNotContain(DENIED);
+  }
+
+  @Test
+  void logIsLinkedOnlyWhileTheEngineHasIt() throws IOException {
+    long id = ENGINE.archive(JobSpec.batch("logged"));
+    ENGINE.openJob(id);
+    browser.click("#log");
+    browser.awaitText("li", "job-" + id + ".log");
+    // The engine's own page has the browser look for an icon, which is none of our page's doing.
+    browser.leave();
+
+    Files.delete(ENGINE.node().home().resolve("logs/job-" + id + ".log"));
+    ENGINE.openJob(id);
+    browser.awaitPresent("#log[data-checked]");
+    assertThat(browser.texts("#log")).isEmpty();
+  }
+
+  @Test
+  void cutAndMissingDataAreMarked() {
+    ENGINE.openJob(ENGINE.archive(JobSpec.failing("wordy", Fault.of("a long story ".repeat(8000)))));
+    assertThat(browser.text("#first-failure")).contains("Message truncated", "truncated: start and end");
+
+    ENGINE.openJob(ENGINE.archive(JobSpec.batch("homeless").unschedulable()));
+    assertThat(browser.text("#first-failure")).contains("Resources refused", "Worker\nunavailable");
+    assertThat(browser.text(".figures.card")).contains("never ran");
+  }
+
+  @Test
+  void runningJobRefreshesInPlaceAndItsRunsCanBeSwitched() {
+    Script script = new Script().failOn(0, Fault.of("first")).failOnSignal(1, Fault.of("second"));
+    Job job = ENGINE.node().submit(JobSpec.streaming("stream").pipelines(script).retries(2)).awaitAttempt(1);
+    rest.await("/job-info/" + job.id() + "/failures", all -> all.path("totalFailures").asInt() == 1);
+    ENGINE.openJob(job.id());
+    assertThat(browser.text(".title .badge")).isEqualTo("RUNNING");
+    browser.click("#failure-1 summary");
+
+    job.controls().failNow(1);
+    browser.awaitText("#failure-2", "second");
+    browser.awaitText("#failure-1 pre", "first");
+    assertThat(browser.focused().getText()).isEqualTo("Stack trace");
+
+    job.awaitAttempt(2);
+    rest.await("/job-info/" + job.id(), info -> info.at("/diagnostics/pipelines/0/pipelineStatus").asText().equals("RUNNING"));
+    rest.savepoint(job.id());
+    rest.awaitArchived(job.id());
+    ENGINE.node().resume(job).awaitAttempt(3);
+    ENGINE.openJob(job.id());
+    assertThat(browser.text("#runs [aria-current]")).contains("Run 2");
+    browser.click(By.partialLinkText("Run 1"));
+    browser.awaitTexts(".title .badge", "SAVEPOINT_DONE");
+    assertThat(browser.text("#failures")).contains("first", "second");
+    assertThat(browser.text("#checkpoints")).contains("Last savepoint");
+    rest.cancel(job.id());
+  }
+
+  @Test
+  void themeIsRemembered() {
+    String ground = "getComputedStyle(document.body).backgroundColor";
+    ENGINE.openJob(crashLoop);
+    browser.click("#theme [value=light]");
+    Object light = browser.evaluate(ground);
+    browser.click("#theme [value=dark]");
+    Object dark = browser.evaluate(ground);
+    browser.reload();
+
+    assertThat(browser.evaluate(ground)).isEqualTo(dark).isNotEqualTo(light);
+  }
+
+  @Test
+  void twoHundredPipelinesWithAHundredFailuresStayReadable() throws IOException {
+    Path file = Build.newFolder("wide-run").resolve("wide.jsonl");
+    Files.writeString(file, WideRun.of(rest.json("/archive/export?name=orders")).toString());
+    Cli.packaged().run("import", "--archive", ENGINE.node().defaultArchive(), file).ok();
+    rest.awaitEnd(WideRun.JOB_ID);
+    ENGINE.openJob(WideRun.JOB_ID);
+
+    assertThat(browser.texts("#findings .callout")).hasSize(1);
+    assertThat(browser.texts(".lanes .lane")).hasSize(11);
+    assertThat(browser.texts(".pipeline")).hasSize(10);
+    assertThat(browser.text(".job")).contains("105 recorded, 21 more suppressed", "4 older failures evicted");
+    assertThat(browser.number("document.documentElement.scrollHeight")).isLessThan(3000);
+
+    browser.click("#all-lanes");
+    assertThat(browser.texts(".lanes .lane")).hasSize(201);
+    assertThat(browser.texts(".chart .cause-mark")).hasSizeGreaterThanOrEqualTo(35);
+    browser.type("[aria-label='Pipeline 35'] .cause-mark", Keys.ENTER);
+    assertThat(browser.focused().getText()).contains(REFUSED);
+    assertThat(browser.text("[data-key=pipeline-35]")).contains("7 more failures of this attempt suppressed");
+
+    browser.narrowTo(500);
+    assertThat(browser.number(OVERFLOW)).isZero();
+  }
+
+  private static String paste() {
+    browser.type("#jump-id", Keys.CONTROL, "v");
+    return browser.evaluate("document.getElementById('jump-id').value").toString();
+  }
+}
