@@ -1,0 +1,74 @@
+package dev.zetaarchiver.it.bench;
+
+import dev.zetaarchiver.it.harness.Cluster;
+import dev.zetaarchiver.it.harness.Node;
+import dev.zetaarchiver.it.harness.NodeSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** One real engine node, on the heap and collector that SeaTunnel ships with. */
+final class Engine implements AutoCloseable {
+  private static final Pattern HEAP_TOTAL = Pattern.compile("(?m)^Total\\s+\\d+\\s+(\\d+)");
+
+  private final Workspace work;
+  private final Cluster cluster;
+  private final Node node;
+
+  private Engine(Workspace work, String name, NodeSpec spec) throws IOException {
+    this.work = work;
+    cluster = new Cluster(work.newFolder(name));
+    try {
+      node = cluster.start(spec.tuning("-Xms2g", "-Xmx2g", "-XX:+UseG1GC"));
+    } catch (RuntimeException e) {
+      cluster.close();
+      throw e;
+    }
+  }
+
+  static Engine stock(Workspace work) throws IOException {
+    return new Engine(work, "stock", new NodeSpec().withoutAgent());
+  }
+
+  static Engine archivingTo(Workspace work, Path archive) throws IOException {
+    return archivingTo(work, archive, new NodeSpec());
+  }
+
+  static Engine archivingTo(Workspace work, Path archive, NodeSpec spec) throws IOException {
+    String settings =
+        "uri: %s\nkeep-after-expiry: %dd"
+            .formatted(archive.toUri(), GeneratedArchive.KEEP.toDays());
+    return new Engine(work, "agent", spec.archive(settings));
+  }
+
+  Node node() {
+    return node;
+  }
+
+  Probe probe() {
+    return new Probe(node.httpPort());
+  }
+
+  double cpuSeconds() {
+    ProcessHandle process = ProcessHandle.of(node.process().pid()).orElseThrow();
+    return process.info().totalCpuDuration().orElseThrow().toNanos() / 1e9;
+  }
+
+  /** The bytes that survive a full collection. */
+  long liveHeap() throws IOException {
+    Path histogram = work.newLog("heap");
+    Programs.run(Programs.jdk("jcmd", node.process().pid(), "GC.class_histogram"), histogram);
+    Matcher total = HEAP_TOTAL.matcher(Files.readString(histogram));
+    if (!total.find()) {
+      throw new IllegalStateException(histogram + " has no total");
+    }
+    return Long.parseLong(total.group(1));
+  }
+
+  @Override
+  public void close() {
+    cluster.close();
+  }
+}

@@ -1,0 +1,77 @@
+package dev.zetaarchiver.it.bench;
+
+import dev.zetaarchiver.internal.archive.Archive;
+import dev.zetaarchiver.internal.archive.WriteReport;
+import dev.zetaarchiver.internal.format.EncodedSnapshot;
+import dev.zetaarchiver.internal.retention.Retention;
+import dev.zetaarchiver.internal.settings.Stores;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** A local archive of generated jobs, written by the product's own writer. */
+record GeneratedArchive(Path folder, JobGenerator generator) {
+  /** Finite, so that readers and sweeps do the work that a retention rule asks of them. */
+  static final Duration KEEP = Duration.ofDays(3650);
+
+  private static final int BATCH = 250;
+
+  static GeneratedArchive of(Workspace work, int jobs, int days) throws IOException {
+    Map<Seeds.Kind, String> seeds = Seeds.load(work);
+    Path kept =
+        work.kept(
+            "jobs-" + jobs + "-in-" + days + "-days",
+            folder -> {
+              Instant end = Instant.now();
+              Files.writeString(folder.resolve("end"), end.toString());
+              write(new JobGenerator(seeds, jobs, days, end), folder.resolve("archive"));
+            });
+    Instant end = Instant.parse(Files.readString(kept.resolve("end")));
+    return new GeneratedArchive(kept.resolve("archive"), new JobGenerator(seeds, jobs, days, end));
+  }
+
+  static Archive open(Path folder) {
+    return Archive.open(Stores.open(folder.toUri(), Map.of()), Clock.systemUTC());
+  }
+
+  static void write(Archive archive, List<EncodedSnapshot> batch) throws IOException {
+    WriteReport report = archive.write(batch);
+    if (report.created().size() != batch.size()) {
+      throw new IOException(
+          archive.location() + " took " + report.created().size() + " of " + batch.size() + " jobs",
+          report.failed().values().stream().findFirst().orElse(null));
+    }
+  }
+
+  int jobs() {
+    return generator.jobs();
+  }
+
+  String size() {
+    return Unit.count(jobs()) + " jobs";
+  }
+
+  private static void write(JobGenerator generator, Path folder) throws IOException {
+    try (Archive archive = open(folder)) {
+      archive.enforce(Retention.of(Duration.ofDays(1), KEEP));
+      archive.initialize();
+      int swept = Math.max(0, generator.jobs() - BATCH);
+      for (int from = 0; from < swept; from += BATCH) {
+        write(archive, generator.encode(from, Math.min(swept, from + BATCH)));
+        if (from > 0 && from % 100_000 == 0) {
+          Workspace.say("  " + Unit.count(from) + " jobs");
+        }
+      }
+      archive.sweep(false);
+      // The newest come one by one, as from an engine, and leave the index as unmerged as that does.
+      for (int job = swept; job < generator.jobs(); job++) {
+        write(archive, generator.encode(job, job + 1));
+      }
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package dev.zetaarchiver.it.bench;
+
+import dev.zetaarchiver.internal.format.EncodedSnapshot;
+import dev.zetaarchiver.internal.format.SnapshotCodec;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
+/** A history of jobs in order of finish. Job {@code n} is the same whenever it is asked for. */
+final class JobGenerator {
+  private final Map<Seeds.Kind, Template> templates = new HashMap<>();
+  private final int jobs;
+  private final long start;
+  private final double gapMillis;
+
+  JobGenerator(Map<Seeds.Kind, String> seeds, int jobs, int days, Instant end) throws IOException {
+    for (Map.Entry<Seeds.Kind, String> seed : seeds.entrySet()) {
+      templates.put(seed.getKey(), new Template(seed.getValue()));
+    }
+    this.jobs = jobs;
+    start = end.minus(Duration.ofDays(days)).toEpochMilli();
+    gapMillis = (double) Duration.ofDays(days).toMillis() / jobs;
+  }
+
+  int jobs() {
+    return jobs;
+  }
+
+  long jobId(int number) {
+    return variation(number).jobId;
+  }
+
+  List<EncodedSnapshot> encode(int from, int to) {
+    return IntStream.range(from, to).parallel().mapToObj(this::encode).toList();
+  }
+
+  private EncodedSnapshot encode(int number) {
+    Variation variation = variation(number);
+    try {
+      return SnapshotCodec.encode(Objects.requireNonNull(templates.get(variation.kind)).fill(variation));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Variation variation(int number) {
+    SplittableRandom random = new SplittableRandom(number);
+    return new Variation(number, start + (long) ((number + random.nextDouble()) * gapMillis), random);
+  }
+}

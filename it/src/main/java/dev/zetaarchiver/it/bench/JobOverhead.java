@@ -1,0 +1,86 @@
+package dev.zetaarchiver.it.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.zetaarchiver.it.harness.JobSpec;
+import dev.zetaarchiver.it.harness.Rest;
+import dev.zetaarchiver.it.harness.Wait;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** What the agent adds to the time of real jobs. */
+final class JobOverhead {
+  private static final int AT_ONCE = 10;
+  private static final int ROUNDS = 3;
+  private static final int WARM_UP_AT_ONCE = 50;
+  private static final Pattern FINISHED =
+      Pattern.compile("Job tiny \\(\\d+\\) turned from state \\w+ to FINISHED");
+
+  private JobOverhead() {}
+
+  static List<Row> measure(Workspace work) throws Exception {
+    int jobs = work.scaled(500);
+    try (Engine agent = Engine.archivingTo(work, work.newFolder("archive"));
+        Engine stock = Engine.stock(work)) {
+      run(agent, jobs, WARM_UP_AT_ONCE);
+      run(stock, jobs, WARM_UP_AT_ONCE);
+      awaitArchived(agent, jobs);
+      double agentCpu = agent.cpuSeconds();
+      double stockCpu = stock.cpuSeconds();
+      Timing.Medians times =
+          Timing.inTurns(0, ROUNDS, () -> run(agent, jobs, AT_ONCE), () -> run(stock, jobs, AT_ONCE));
+      awaitArchived(agent, jobs * (ROUNDS + 1));
+      agentCpu = (agent.cpuSeconds() - agentCpu) / (jobs * ROUNDS);
+      stockCpu = (stock.cpuSeconds() - stockCpu) / (jobs * ROUNDS);
+      String measure = "Time for " + jobs + " tiny real jobs, " + AT_ONCE + " at once";
+      String peer = "without the agent";
+      return List.of(
+          Row.of(measure, Unit.SECONDS, times.ours(), peer, times.theirs()).atMostPercentMore(3),
+          Row.of("Engine CPU time for each of them", Unit.SECONDS, agentCpu, peer, stockCpu)
+              .withoutTarget());
+    }
+  }
+
+  /** Endings are read from the engine's log: polling REST would load the engines unequally. */
+  private static double run(Engine engine, int jobs, int atOnce) throws Exception {
+    Path log = engine.node().process().outFile();
+    try (InputStream in = Files.newInputStream(log)) {
+      in.skipNBytes(Files.size(log));
+      long start = System.nanoTime();
+      long lastEnding = start;
+      String rest = "";
+      int submitted = 0;
+      int finished = 0;
+      while (finished < jobs) {
+        if (submitted < jobs && submitted - finished < atOnce) {
+          engine.node().submit(JobSpec.batch("tiny"));
+          submitted++;
+          continue;
+        }
+        Thread.sleep(5);
+        String text = rest + new String(in.readAllBytes(), UTF_8);
+        int end = text.lastIndexOf('\n') + 1;
+        rest = text.substring(end);
+        int endings = (int) FINISHED.matcher(text).region(0, end).results().count();
+        finished += endings;
+        if (endings > 0) {
+          lastEnding = System.nanoTime();
+        } else if (Timing.secondsSince(lastEnding) > Wait.LIMIT.toSeconds()) {
+          throw new IllegalStateException("Jobs do not finish. See " + log);
+        }
+      }
+      double seconds = Timing.secondsSince(start);
+      Workspace.say("  " + Unit.SECONDS.format(seconds) + " for " + jobs + " jobs, in " + log);
+      return seconds;
+    }
+  }
+
+  private static void awaitArchived(Engine engine, int jobs) {
+    Rest rest = engine.node().rest();
+    rest.await(FirstPage.PATH, FirstPage.listing(jobs));
+    rest.await("/archive/health", health -> health.at("/maps/ended").asInt(-1) == 0);
+  }
+}

@@ -1,0 +1,123 @@
+package dev.zetaarchiver.it.bench;
+
+import dev.zetaarchiver.it.harness.Child;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+
+/** The operations that pass over a whole archive. */
+final class Scans {
+  private static final String UNPACK_ALL = "find jobs -name '*.json.zst' | xargs zstd -dc";
+  private static final int SMALL_HEAP_MIB = 128;
+
+  private Scans() {}
+
+  static List<Row> measureExport(Workspace work) throws Exception {
+    GeneratedArchive archive = work.medium();
+    Path out = work.newFolder("export").resolve("jobs.jsonl");
+    Path log = work.newLog("export");
+    Timing.Medians times =
+        Timing.inTurns(
+            1,
+            3,
+            () -> {
+              double seconds = timeInto(export(archive), out, log);
+              try (Stream<String> lines = Files.lines(out)) {
+                requireAll(archive, lines.count());
+              }
+              return seconds;
+            },
+            () -> timeInto(Programs.shell(archive.folder(), UNPACK_ALL), out, log));
+    Files.delete(out);
+    return List.of(
+        Row.of(
+                "JSONL export of " + archive.size(),
+                Unit.SECONDS,
+                times.ours(),
+                "`find | xargs zstd -dc`",
+                times.theirs())
+            .atMostTimes(2));
+  }
+
+  static List<Row> measureSearch(Workspace work) throws Exception {
+    GeneratedArchive archive = work.large();
+    double ours;
+    try (Server server = Server.of(work, archive)) {
+      AtomicInteger searches = new AtomicInteger();
+      ours =
+          Timing.median(
+              1,
+              5,
+              () ->
+                  server
+                      .probe()
+                      .time(
+                          "/archive/jobs?name=no-such-job-" + searches.incrementAndGet(),
+                          page -> page.required("data").isEmpty() && !page.hasNonNull("nextCursor")));
+    }
+    // The faster of two passes, since the first may have to bring the files into the page cache.
+    ProcessBuilder readAll = Programs.shell(archive.folder(), UNPACK_ALL + " > /dev/null");
+    Path log = work.newLog("unpack");
+    double theirs =
+        Math.min(
+            Timing.seconds(() -> Programs.run(readAll, log)),
+            Timing.seconds(() -> Programs.run(readAll, log)));
+    String measure = "Search by name over " + archive.size() + ", no match";
+    return List.of(
+        Row.of(measure, Unit.SECONDS, ours, "reading every snapshot", theirs).timesFaster(20));
+  }
+
+  static List<Row> measureSmallHeap(Workspace work) throws Exception {
+    GeneratedArchive archive = work.large();
+    // Counted through a pipe, as the lines would take many gigabytes.
+    ProcessBuilder export = Programs.shell(archive.folder(), "\"$@\" | wc -l");
+    List<String> command = new ArrayList<>(export.command());
+    command.add("export");
+    command.addAll(export(archive).command());
+    Path count = work.newLog("exported");
+    Row exported = inSmallHeap(work, "Export of " + archive.size(), export.command(command), count);
+    if (exported.result().equals(Row.verdict(true))) {
+      requireAll(archive, Long.parseLong(Files.readString(count).trim()));
+    }
+    ProcessBuilder verify = Programs.archiver("verify", "--archive", archive.folder());
+    return List.of(
+        exported, inSmallHeap(work, "Verify of " + archive.size(), verify, work.newLog("verified")));
+  }
+
+  private static Row inSmallHeap(Workspace work, String measure, ProcessBuilder command, Path out)
+      throws IOException {
+    command.environment().put("JAVA_OPTS", "-Xmx" + SMALL_HEAP_MIB + "m");
+    Path log = work.newLog("small-heap");
+    long start = System.nanoTime();
+    try (Child child = Child.start(command, out, log)) {
+      int status = Programs.await(child);
+      String time = Unit.SECONDS.format(Timing.secondsSince(start));
+      return new Row(
+          measure + " in a " + SMALL_HEAP_MIB + " MiB heap",
+          status == 0 ? time : "exit " + status + " after " + time + ", see " + log.getFileName(),
+          "",
+          "",
+          "completes",
+          Row.verdict(status == 0));
+    }
+  }
+
+  private static ProcessBuilder export(GeneratedArchive archive) {
+    return Programs.archiver("export", "--archive", archive.folder(), "--out", "-");
+  }
+
+  private static double timeInto(ProcessBuilder command, Path out, Path log) throws Exception {
+    Files.deleteIfExists(out);
+    return Timing.seconds(() -> Programs.run(command, out, log));
+  }
+
+  private static void requireAll(GeneratedArchive archive, long lines) {
+    if (lines != archive.jobs()) {
+      throw new IllegalStateException("The export of " + archive.size() + " has " + lines + " lines");
+    }
+  }
+}

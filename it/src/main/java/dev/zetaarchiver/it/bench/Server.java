@@ -1,0 +1,54 @@
+package dev.zetaarchiver.it.bench;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.zetaarchiver.it.harness.Child;
+import dev.zetaarchiver.it.harness.Ports;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.Predicate;
+
+/** A history server, ours or Flink's, that has given its first listing. */
+record Server(Child process, Probe probe, double secondsToListing, Closeable files)
+    implements AutoCloseable {
+
+  /** Starts {@code zeta-archiver serve}. */
+  static Server of(Workspace work, GeneratedArchive archive)
+      throws IOException, InterruptedException {
+    int port = Ports.reserve();
+    return start(
+        Programs.archiver("serve", "--archive", archive.folder(), "--port", port),
+        work.newLog("serve"),
+        port,
+        FirstPage.PATH,
+        FirstPage.listing(archive.jobs()),
+        () -> {});
+  }
+
+  static Server start(
+      ProcessBuilder command,
+      Path log,
+      int port,
+      String listingPath,
+      Predicate<JsonNode> complete,
+      Closeable files)
+      throws IOException, InterruptedException {
+    Probe probe = new Probe(port);
+    long start = System.nanoTime();
+    Child process = Child.start(command, log);
+    try {
+      long end = probe.firstAnswer(process, listingPath, complete);
+      return new Server(process, probe, (end - start) / 1e9, files);
+    } catch (IOException | RuntimeException e) {
+      process.kill();
+      files.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    process.kill();
+    files.close();
+  }
+}

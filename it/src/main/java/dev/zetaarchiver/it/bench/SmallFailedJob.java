@@ -1,0 +1,83 @@
+package dev.zetaarchiver.it.bench;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.zetaarchiver.it.connector.Fault;
+import dev.zetaarchiver.it.connector.Script;
+import dev.zetaarchiver.it.harness.JobSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The same job on both engines: one task, which throws at each of three attempts. */
+final class SmallFailedJob {
+  static final int ATTEMPTS = 3;
+  private static final int JOBS = 20;
+
+  private SmallFailedJob() {}
+
+  static List<Row> measureBytes(Workspace work) throws IOException {
+    long bytes = 0;
+    try (Stream<Path> files = Files.walk(realJobs(work).resolve("archive"))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        bytes += Files.size(file);
+      }
+    }
+    return List.of(
+        Row.of(
+                "Stored bytes for a small failed job, index included",
+                Unit.BYTES,
+                (double) bytes / JOBS,
+                "Flink's archive",
+                (double) Files.size(new Flink(work).failedJob()))
+            .timesSmaller(15));
+  }
+
+  static List<Row> measureLookup(Workspace work) throws Exception {
+    Path jobs = realJobs(work);
+    String failures = "/job-info/" + Files.readString(jobs.resolve("id")) + "/failures";
+    String exceptions = "/jobs/" + Flink.id(0) + "/exceptions";
+    try (Engine engine = Engine.archivingTo(work, jobs.resolve("archive"));
+        Server flink = new Flink(work).serve(JOBS)) {
+      Timing.Medians times =
+          Timing.inTurns(
+              work.scaled(10_000),
+              work.scaled(5_000),
+              () -> engine.probe().time(failures, everyAttemptAt("/failures")),
+              () -> flink.probe().time(exceptions, everyAttemptAt("/exceptionHistory/entries")));
+      return List.of(
+          Row.of(
+                  "/job-info/{id}/failures, cached",
+                  Unit.SECONDS,
+                  times.ours(),
+                  "Flink's /jobs/{id}/exceptions",
+                  times.theirs())
+              .atMostTimes(1));
+    }
+  }
+
+  private static Predicate<JsonNode> everyAttemptAt(String list) {
+    return answer -> answer.at(list).size() == ATTEMPTS;
+  }
+
+  /** Runs the jobs one by one, so that each gets an index segment of its own at first. */
+  private static Path realJobs(Workspace work) throws IOException {
+    return work.shared(
+        "failed-jobs",
+        folder -> {
+          Script script = new Script().failAlways(Fault.of("Row 1 was refused by the target"));
+          JobSpec job = JobSpec.batch("small failed job").pipelines(script).retries(ATTEMPTS - 1);
+          try (Engine engine = Engine.archivingTo(work, folder.resolve("archive"))) {
+            long id = 0;
+            for (int i = 0; i < JOBS; i++) {
+              id = engine.node().submit(job).id();
+              engine.node().rest().awaitArchived(id);
+            }
+            engine.node().stop();
+            Files.writeString(folder.resolve("id"), Long.toString(id));
+          }
+        });
+  }
+}
