@@ -29,7 +29,8 @@ public final class FailingJob {
     job.fromSequence(1, 10).map(new Refuse()).sinkTo(new DiscardingSink<>());
 
     try (MiniCluster cluster =
-        new MiniCluster(new MiniClusterConfiguration.Builder().setConfiguration(settings).build())) {
+        new MiniCluster(
+            new MiniClusterConfiguration.Builder().setConfiguration(settings).build())) {
       cluster.start();
       try {
         cluster.executeJobBlocking(job.getStreamGraph().getJobGraph());

@@ -53,7 +53,8 @@ class StockImportIT {
         JsonNode served = rest.jobInfo(job.get("jobId").asLong());
         assertThat(job.properties())
             .hasSize(10)
-            .allSatisfy(field -> assertThat(served.get(field.getKey())).isEqualTo(field.getValue()));
+            .allSatisfy(
+                field -> assertThat(served.get(field.getKey())).isEqualTo(field.getValue()));
       }
       assertThat(rest.jobInfo(failed).get("errorMsg").asText()).contains("no such table");
       assertThat(rest.failures(failed).get("totalFailures").isNull()).isTrue();

@@ -50,7 +50,8 @@ public final class Main {
   public static void main(String[] args) {
     // Ids and counts must not come out in another script's digits.
     Locale.setDefault(Locale.ROOT);
-    Terminal terminal = new Terminal(
+    Terminal terminal =
+        new Terminal(
             System.in,
             new FileOutputStream(FileDescriptor.out),
             System.err,

@@ -4,17 +4,17 @@ import dev.zetaarchiver.internal.archive.Archive;
 import dev.zetaarchiver.internal.cli.serve.Access;
 import dev.zetaarchiver.internal.cli.serve.HistoryServer;
 import dev.zetaarchiver.internal.cli.terminal.Terminal;
-import dev.zetaarchiver.internal.rest.ArchiveFilter;
 import dev.zetaarchiver.internal.format.Json;
 import dev.zetaarchiver.internal.model.RunSummary;
+import dev.zetaarchiver.internal.rest.ArchiveFilter;
 import dev.zetaarchiver.internal.rest.JobInfos;
-import java.util.List;
-import java.util.concurrent.RejectedExecutionException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.List;
+import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -85,7 +85,8 @@ final class ServeCommand extends ArchiveCommand {
   }
 
   /** Jetty and the first page each take a while to load their classes, so both load at once. */
-  private HistoryServer listenWhileLoading(InetAddress address, Archive archive) throws IOException {
+  private HistoryServer listenWhileLoading(InetAddress address, Archive archive)
+      throws IOException {
     Thread loader = new Thread(() -> readNewestJob(archive), "first-page");
     loader.setDaemon(true);
     loader.start();

@@ -68,7 +68,8 @@ record GeneratedArchive(Path folder, JobGenerator generator) {
         }
       }
       archive.sweep(false);
-      // The newest come one by one, as from an engine, and leave the index as unmerged as that does.
+      // The newest come one by one, as from an engine, and leave the index as unmerged as that
+      // does.
       for (int job = swept; job < generator.jobs(); job++) {
         write(archive, generator.encode(job, job + 1));
       }

@@ -51,7 +51,10 @@ final class Growth {
   static Callable<Double> lookups(Engine engine, GeneratedArchive archive, int count) {
     AtomicInteger asked = new AtomicInteger();
     return () -> {
-      long id = archive.generator().jobId((int) ((long) asked.getAndIncrement() * archive.jobs() / count));
+      long id =
+          archive
+              .generator()
+              .jobId((int) ((long) asked.getAndIncrement() * archive.jobs() / count));
       return engine
           .probe()
           .time(
@@ -61,7 +64,8 @@ final class Growth {
   }
 
   private Row row(String what, Timing.Medians times) {
-    return Row.of(what + ", " + large.size(), Unit.SECONDS, times.ours(), small.size(), times.theirs())
+    return Row.of(
+            what + ", " + large.size(), Unit.SECONDS, times.ours(), small.size(), times.theirs())
         .atMostTimes(1.5);
   }
 }

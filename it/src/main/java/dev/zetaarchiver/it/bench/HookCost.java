@@ -34,7 +34,8 @@ final class HookCost {
             .jvm("-Dhook.id=" + Hook.PIPELINE_STATE.ordinal(), "-Dhook.go=" + go);
     try (Engine engine = Engine.archivingTo(work, folder.resolve("archive"), spec)) {
       Rest rest = engine.node().rest();
-      String job = "/job-info/" + engine.node().submit(JobSpec.streaming("hook")).awaitAttempt(0).id();
+      String job =
+          "/job-info/" + engine.node().submit(JobSpec.streaming("hook")).awaitAttempt(0).id();
       rest.await(job, info -> pipeline(info).path("pipelineStatus").asText().equals("RUNNING"));
       long before = transitions(rest.json(job));
 

@@ -44,7 +44,8 @@ final class JobGenerator {
   private EncodedSnapshot encode(int number) {
     Variation variation = variation(number);
     try {
-      return SnapshotCodec.encode(Objects.requireNonNull(templates.get(variation.kind)).fill(variation));
+      return SnapshotCodec.encode(
+          Objects.requireNonNull(templates.get(variation.kind)).fill(variation));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -52,6 +53,7 @@ final class JobGenerator {
 
   private Variation variation(int number) {
     SplittableRandom random = new SplittableRandom(number);
-    return new Variation(number, start + (long) ((number + random.nextDouble()) * gapMillis), random);
+    return new Variation(
+        number, start + (long) ((number + random.nextDouble()) * gapMillis), random);
   }
 }

@@ -31,7 +31,8 @@ final class JobOverhead {
       double agentCpu = agent.cpuSeconds();
       double stockCpu = stock.cpuSeconds();
       Timing.Medians times =
-          Timing.inTurns(0, ROUNDS, () -> run(agent, jobs, AT_ONCE), () -> run(stock, jobs, AT_ONCE));
+          Timing.inTurns(
+              0, ROUNDS, () -> run(agent, jobs, AT_ONCE), () -> run(stock, jobs, AT_ONCE));
       awaitArchived(agent, jobs * (ROUNDS + 1));
       agentCpu = (agent.cpuSeconds() - agentCpu) / (jobs * ROUNDS);
       stockCpu = (stock.cpuSeconds() - stockCpu) / (jobs * ROUNDS);

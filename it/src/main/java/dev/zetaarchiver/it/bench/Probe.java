@@ -28,7 +28,8 @@ record Probe(int port) {
     Answer answer = get(path);
     double seconds = Timing.secondsSince(start);
     if (!answer.is(right)) {
-      throw new IllegalStateException(path + " on port " + port + " gave a wrong answer: " + answer);
+      throw new IllegalStateException(
+          path + " on port " + port + " gave a wrong answer: " + answer);
     }
     return seconds;
   }
@@ -58,7 +59,8 @@ record Probe(int port) {
     HttpURLConnection connection = (HttpURLConnection) uri.toURL().openConnection(Proxy.NO_PROXY);
     connection.setReadTimeout((int) Wait.LIMIT.toMillis());
     int status = connection.getResponseCode();
-    try (InputStream in = status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
+    try (InputStream in =
+        status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
       return new Answer(status, in == null ? "" : new String(in.readAllBytes(), UTF_8));
     }
   }

@@ -46,7 +46,9 @@ record Row(String measure, String ours, String beside, String ratio, String targ
 
     Row atMostPercentMore(int percent) {
       return row(
-          percentMore(), "at most +" + percent + "%", verdict(ours * 100 <= theirs * (100 + percent)));
+          percentMore(),
+          "at most +" + percent + "%",
+          verdict(ours * 100 <= theirs * (100 + percent)));
     }
 
     Row atLeastPercent(int percent) {

@@ -57,7 +57,8 @@ final class Scans {
                       .probe()
                       .time(
                           "/archive/jobs?name=no-such-job-" + searches.incrementAndGet(),
-                          page -> page.required("data").isEmpty() && !page.hasNonNull("nextCursor")));
+                          page ->
+                              page.required("data").isEmpty() && !page.hasNonNull("nextCursor")));
     }
     // The faster of two passes, since the first may have to bring the files into the page cache.
     ProcessBuilder readAll = Programs.shell(archive.folder(), UNPACK_ALL + " > /dev/null");
@@ -85,7 +86,8 @@ final class Scans {
     }
     ProcessBuilder verify = Programs.archiver("verify", "--archive", archive.folder());
     return List.of(
-        exported, inSmallHeap(work, "Verify of " + archive.size(), verify, work.newLog("verified")));
+        exported,
+        inSmallHeap(work, "Verify of " + archive.size(), verify, work.newLog("verified")));
   }
 
   private static Row inSmallHeap(Workspace work, String measure, ProcessBuilder command, Path out)
@@ -117,7 +119,8 @@ final class Scans {
 
   private static void requireAll(GeneratedArchive archive, long lines) {
     if (lines != archive.jobs()) {
-      throw new IllegalStateException("The export of " + archive.size() + " has " + lines + " lines");
+      throw new IllegalStateException(
+          "The export of " + archive.size() + " has " + lines + " lines");
     }
   }
 }

@@ -92,7 +92,9 @@ final class Seeds {
 
   private static JobSpec job(Kind kind) {
     Fault sql = Fault.sql(MESSAGE, "08S01");
-    Fault io = Fault.of(IOException.class, MESSAGE).causedBy(Fault.of(ConnectException.class, "Connection refused"));
+    Fault io =
+        Fault.of(IOException.class, MESSAGE)
+            .causedBy(Fault.of(ConnectException.class, "Connection refused"));
     return switch (kind) {
       case CLEAN -> JobSpec.batch(NAME);
       case PARALLEL -> JobSpec.batch(NAME).parallelism(4);

@@ -16,8 +16,18 @@ final class Variation {
   private static final List<String> DATABASES =
       List.of("sales", "billing", "crm", "logistics", "risk", "ads", "hr", "ods", "库存");
   private static final List<String> TABLES =
-      List.of("orders", "order_items", "customers", "invoices", "shipments", "click_events",
-          "payments", "refunds", "accounts", "sku_prices", "audit_log");
+      List.of(
+          "orders",
+          "order_items",
+          "customers",
+          "invoices",
+          "shipments",
+          "click_events",
+          "payments",
+          "refunds",
+          "accounts",
+          "sku_prices",
+          "audit_log");
   // Each takes a host, a table and a number.
   private static final List<String> MESSAGES =
       List.of(
@@ -67,7 +77,8 @@ final class Variation {
 
   /** One schedule fails again for the same few causes. */
   String fingerprint(String original) {
-    return "%016x".formatted(new SplittableRandom(original.hashCode() + schedule % 200L).nextLong());
+    return "%016x"
+        .formatted(new SplittableRandom(original.hashCode() + schedule % 200L).nextLong());
   }
 
   private long logUniform(long low, long high) {
@@ -75,6 +86,7 @@ final class Variation {
   }
 
   private String of(List<String> choices) {
-    return choices.get(new SplittableRandom(31L * schedule + choices.size()).nextInt(choices.size()));
+    return choices.get(
+        new SplittableRandom(31L * schedule + choices.size()).nextInt(choices.size()));
   }
 }

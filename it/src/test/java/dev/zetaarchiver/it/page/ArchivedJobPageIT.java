@@ -57,10 +57,14 @@ class ArchivedJobPageIT {
   }
 
   @Test
-  void servedWithoutAnEngineAnImportedJobHasUnknownHistoryAndAnOutageIsNotAnEmptyList() throws IOException {
+  void servedWithoutAnEngineAnImportedJobHasUnknownHistoryAndAnOutageIsNotAnEmptyList()
+      throws IOException {
     Path folder = Build.newFolder("served-page");
     Path archive = folder.resolve("archive");
-    Path saved = Files.writeString(folder.resolve("saved.json"), """
+    Path saved =
+        Files.writeString(
+            folder.resolve("saved.json"),
+            """
         {"jobId":"77","jobName":"legacy","jobStatus":"FAILED","errorMsg":"disk full",
          "createTime":"2024-05-01 10:00:00","finishTime":"2024-05-01 10:05:00"}
         """);
@@ -73,7 +77,9 @@ class ArchivedJobPageIT {
       browser.open(served.uri("/archive/"));
       browser.click(By.linkText("legacy"));
       assertThat(browser.text("#engine-error")).contains("disk full");
-      assertThat(browser.text(".job")).contains("history of this run is unknown", "Failures\nunavailable").doesNotContain("No failure");
+      assertThat(browser.text(".job"))
+          .contains("history of this run is unknown", "Failures\nunavailable")
+          .doesNotContain("No failure");
       browser.awaitPresent("#log[hidden][data-checked]");
       assertThat(browser.leave()).isEmpty();
 

@@ -55,7 +55,8 @@ final class Browser implements AutoCloseable {
       // Chromium does not start its sandbox as root.
       options.addArguments("--no-sandbox");
     }
-    options.setExperimentalOption("prefs", Map.of("download.default_directory", downloads.toString()));
+    options.setExperimentalOption(
+        "prefs", Map.of("download.default_directory", downloads.toString()));
     options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, "ALL"));
     service =
         new ChromeDriverService.Builder()
@@ -116,21 +117,32 @@ final class Browser implements AutoCloseable {
 
   /** The text of each match that a reader can see, read in one step so that none goes stale. */
   List<String> texts(String selector) {
-    return list("return [...document.querySelectorAll(arguments[0])].filter(e => e.checkVisibility()).map(e => e.innerText)", selector)
-        .stream().map(String::valueOf).toList();
+    return list(
+            "return [...document.querySelectorAll(arguments[0])].filter(e => e.checkVisibility()).map(e => e.innerText)",
+            selector)
+        .stream()
+        .map(String::valueOf)
+        .toList();
   }
 
   /** Waits for a visible match and returns the text of all of them. */
   String text(String selector) {
-    return String.join("\n", Wait.until(selector, () -> texts(selector), found -> !found.isEmpty()));
+    return String.join(
+        "\n", Wait.until(selector, () -> texts(selector), found -> !found.isEmpty()));
   }
 
   void awaitTexts(String selector, String... expected) {
-    Wait.until(selector + " showing " + List.of(expected), () -> texts(selector), List.of(expected)::equals);
+    Wait.until(
+        selector + " showing " + List.of(expected),
+        () -> texts(selector),
+        List.of(expected)::equals);
   }
 
   void awaitText(String selector, String part) {
-    Wait.until(selector + " showing " + part, () -> String.join("\n", texts(selector)), text -> text.contains(part));
+    Wait.until(
+        selector + " showing " + part,
+        () -> String.join("\n", texts(selector)),
+        text -> text.contains(part));
   }
 
   /** Waits for a match, visible or not. */
@@ -187,14 +199,18 @@ final class Browser implements AutoCloseable {
           try {
             action.accept(driver.findElement(locator));
             return true;
-          } catch (NoSuchElementException | StaleElementReferenceException | InvalidElementStateException notYet) {
+          } catch (NoSuchElementException
+              | StaleElementReferenceException
+              | InvalidElementStateException notYet) {
             return false;
           }
         });
   }
 
   private static Optional<File> chromium() {
-    return Stream.of("chromium", "chromium-browser", "google-chrome").flatMap(name -> onPath(name).stream()).findFirst();
+    return Stream.of("chromium", "chromium-browser", "google-chrome")
+        .flatMap(name -> onPath(name).stream())
+        .findFirst();
   }
 
   private static Optional<File> onPath(String program) {

@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.zetaarchiver.it.connector.Fault;
 import dev.zetaarchiver.it.connector.Script;
+import dev.zetaarchiver.it.harness.Build;
+import dev.zetaarchiver.it.harness.Cli;
 import dev.zetaarchiver.it.harness.Job;
 import dev.zetaarchiver.it.harness.JobSpec;
 import dev.zetaarchiver.it.harness.NodeSpec;
@@ -15,8 +17,6 @@ import dev.zetaarchiver.it.harness.Rest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import dev.zetaarchiver.it.harness.Build;
-import dev.zetaarchiver.it.harness.Cli;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -26,7 +26,8 @@ import org.openqa.selenium.Keys;
 /** The page of one job, running or ended. */
 @NeedsBrowser
 class JobPageIT {
-  private static final String OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth";
+  private static final String OVERFLOW =
+      "document.documentElement.scrollWidth - document.documentElement.clientWidth";
 
   @RegisterExtension static final PageEngine ENGINE = new PageEngine(new NodeSpec());
 
@@ -117,8 +118,10 @@ class JobPageIT {
 
   @Test
   void cutAndMissingDataAreMarked() {
-    ENGINE.openJob(ENGINE.archive(JobSpec.failing("wordy", Fault.of("a long story ".repeat(8000)))));
-    assertThat(browser.text("#first-failure")).contains("Message truncated", "truncated: start and end");
+    ENGINE.openJob(
+        ENGINE.archive(JobSpec.failing("wordy", Fault.of("a long story ".repeat(8000)))));
+    assertThat(browser.text("#first-failure"))
+        .contains("Message truncated", "truncated: start and end");
 
     ENGINE.openJob(ENGINE.archive(JobSpec.batch("homeless").unschedulable()));
     assertThat(browser.text("#first-failure")).contains("Resources refused", "Worker\nunavailable");
@@ -128,8 +131,13 @@ class JobPageIT {
   @Test
   void runningJobRefreshesInPlaceAndItsRunsCanBeSwitched() {
     Script script = new Script().failOn(0, Fault.of("first")).failOnSignal(1, Fault.of("second"));
-    Job job = ENGINE.node().submit(JobSpec.streaming("stream").pipelines(script).retries(2)).awaitAttempt(1);
-    rest.await("/job-info/" + job.id() + "/failures", all -> all.path("totalFailures").asInt() == 1);
+    Job job =
+        ENGINE
+            .node()
+            .submit(JobSpec.streaming("stream").pipelines(script).retries(2))
+            .awaitAttempt(1);
+    rest.await(
+        "/job-info/" + job.id() + "/failures", all -> all.path("totalFailures").asInt() == 1);
     ENGINE.openJob(job.id());
     assertThat(browser.text(".title .badge")).isEqualTo("RUNNING");
     browser.click("#failure-1 summary");
@@ -140,7 +148,9 @@ class JobPageIT {
     assertThat(browser.focused().getText()).isEqualTo("Stack trace");
 
     job.awaitAttempt(2);
-    rest.await("/job-info/" + job.id(), info -> info.at("/diagnostics/pipelines/0/pipelineStatus").asText().equals("RUNNING"));
+    rest.await(
+        "/job-info/" + job.id(),
+        info -> info.at("/diagnostics/pipelines/0/pipelineStatus").asText().equals("RUNNING"));
     rest.savepoint(job.id());
     rest.awaitArchived(job.id());
     ENGINE.node().resume(job).awaitAttempt(3);
@@ -177,7 +187,8 @@ class JobPageIT {
     assertThat(browser.texts("#findings .callout")).hasSize(1);
     assertThat(browser.texts(".lanes .lane")).hasSize(11);
     assertThat(browser.texts(".pipeline")).hasSize(10);
-    assertThat(browser.text(".job")).contains("105 recorded, 21 more suppressed", "4 older failures evicted");
+    assertThat(browser.text(".job"))
+        .contains("105 recorded, 21 more suppressed", "4 older failures evicted");
     assertThat(browser.number("document.documentElement.scrollHeight")).isLessThan(3000);
 
     browser.click("#all-lanes");
@@ -185,7 +196,8 @@ class JobPageIT {
     assertThat(browser.texts(".chart .cause-mark")).hasSizeGreaterThanOrEqualTo(35);
     browser.type("[aria-label='Pipeline 35'] .cause-mark", Keys.ENTER);
     assertThat(browser.focused().getText()).contains(REFUSED);
-    assertThat(browser.text("[data-key=pipeline-35]")).contains("7 more failures of this attempt suppressed");
+    assertThat(browser.text("[data-key=pipeline-35]"))
+        .contains("7 more failures of this attempt suppressed");
 
     browser.narrowTo(500);
     assertThat(browser.number(OVERFLOW)).isZero();

@@ -29,7 +29,8 @@ class ListPageIT {
   private static final String MARKUP_MESSAGE = "</pre><script>alert(2)</script> &amp; <i>row</i>";
 
   @RegisterExtension
-  static final PageEngine ENGINE = new PageEngine(new NodeSpec().contextPath("/seatunnel").basicAuth("operator", "sesame"));
+  static final PageEngine ENGINE =
+      new PageEngine(new NodeSpec().contextPath("/seatunnel").basicAuth("operator", "sesame"));
 
   private static Browser browser;
   private static long crashLoop;
@@ -42,7 +43,8 @@ class ListPageIT {
     browser.awaitText(".notice", "No jobs in the archive yet");
 
     ENGINE.archive(JobSpec.batch("nightly"));
-    ENGINE.archive(JobSpec.recovering("billing", Fault.of(ConnectException.class, "billing-db is down")));
+    ENGINE.archive(
+        JobSpec.recovering("billing", Fault.of(ConnectException.class, "billing-db is down")));
     crashLoop = ENGINE.archive(PageEngine.crashLoop("orders"));
     ENGINE.archive(JobSpec.failing(MARKUP_NAME, Fault.of(MARKUP_MESSAGE)));
   }
@@ -52,7 +54,8 @@ class ListPageIT {
     browser.open(ENGINE.page(""));
 
     browser.awaitTexts(NAMES, MARKUP_NAME, "orders", "billing", "nightly");
-    assertThat(browser.texts(".runs .badge")).containsExactly("FAILED", "FAILED", "FINISHED", "FINISHED");
+    assertThat(browser.texts(".runs .badge"))
+        .containsExactly("FAILED", "FAILED", "FINISHED", "FINISHED");
     assertThat(browser.texts(".runs td[data-label=Restarts]")).containsExactly("0", "2", "1", "0");
     List<String> reasons = browser.texts("td.first-failure");
     assertThat(reasons.get(1)).contains(REFUSED);
@@ -85,7 +88,8 @@ class ListPageIT {
     browser.open(ENGINE.page("#/?since=teatime"));
 
     assertThat(browser.text(".notice .reason")).contains("since", "teatime");
-    assertThat(browser.evaluate("document.querySelector('[name=since]').value")).isEqualTo("teatime");
+    assertThat(browser.evaluate("document.querySelector('[name=since]').value"))
+        .isEqualTo("teatime");
     assertThat(browser.leave()).singleElement().asString().contains("400");
   }
 
@@ -105,8 +109,11 @@ class ListPageIT {
     browser.open(ENGINE.page("#/?status=FINISHED&limit=1"));
     browser.click("#download");
 
-    Path file = Wait.until("the download", ListPageIT::downloaded, files -> !files.isEmpty()).get(0);
-    assertThat(Files.readAllLines(file)).map(line -> Rest.parse(line).path("jobName").asText()).containsExactly("billing", "nightly");
+    Path file =
+        Wait.until("the download", ListPageIT::downloaded, files -> !files.isEmpty()).get(0);
+    assertThat(Files.readAllLines(file))
+        .map(line -> Rest.parse(line).path("jobName").asText())
+        .containsExactly("billing", "nightly");
   }
 
   @Test
@@ -153,13 +160,15 @@ class ListPageIT {
     assertThat(browser.text("h1")).isEqualTo(MARKUP_NAME);
     assertThat(browser.text("#first-failure .message")).contains(MARKUP_MESSAGE);
     browser.awaitText("#first-failure pre", MARKUP_MESSAGE);
-    assertThat(browser.number("document.querySelectorAll('main :is(img, script, b, i)').length")).isZero();
+    assertThat(browser.number("document.querySelectorAll('main :is(img, script, b, i)').length"))
+        .isZero();
   }
 
   @Test
   void policyRefusesInlineContent() {
     browser.open(ENGINE.page(""));
-    browser.evaluate("document.head.appendChild(Object.assign(document.createElement('style'), {textContent: 'h1 {display: none}'})).tagName");
+    browser.evaluate(
+        "document.head.appendChild(Object.assign(document.createElement('style'), {textContent: 'h1 {display: none}'})).tagName");
 
     assertThat(browser.text("h1")).isEqualTo("Job history");
     assertThat(browser.leave()).singleElement().asString().contains("Content Security Policy");
@@ -167,7 +176,9 @@ class ListPageIT {
 
   private static List<Path> downloaded() throws IOException {
     try (Stream<Path> files = Files.list(browser.downloads())) {
-      return files.filter(file -> file.toString().endsWith(".jsonl") && file.toFile().length() > 0).toList();
+      return files
+          .filter(file -> file.toString().endsWith(".jsonl") && file.toFile().length() > 0)
+          .toList();
     }
   }
 }

@@ -27,7 +27,10 @@ final class WideRun {
     ArrayNode attempts = history.putArray("attempts");
     for (int id = 1; id <= PIPELINES; id++) {
       ObjectNode pipeline = copy(real.at("/pipelines/0"), id);
-      pipelines.add(id <= FAILING ? pipeline : pipeline.put("pipelineStatus", "FINISHED").put("restoreCount", 0));
+      pipelines.add(
+          id <= FAILING
+              ? pipeline
+              : pipeline.put("pipelineStatus", "FINISHED").put("restoreCount", 0));
       for (JsonNode attempt : real.required("attempts")) {
         if (id <= FAILING) {
           attempts.add(copy(attempt, id).put("suppressedCount", id == FAILING ? 7 : 0));
@@ -42,7 +45,8 @@ final class WideRun {
     history.put("totalFailures", sequence);
     for (JsonNode failure : real.required("failures")) {
       for (int id = FAILING; id >= 1; id--) {
-        ObjectNode next = copy(failure, id).put("jobId", Long.toString(JOB_ID)).put("sequence", sequence--);
+        ObjectNode next =
+            copy(failure, id).put("jobId", Long.toString(JOB_ID)).put("sequence", sequence--);
         history.set("firstFailure", next);
         if (failures.size() < 100) {
           failures.add(next);
