@@ -1,6 +1,5 @@
 package dev.zetaarchiver.internal.format;
 
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;

@@ -59,6 +59,11 @@ abstract class BehindAFront {
     return store;
   }
 
+  /** S3Proxy answers a delete in a missing bucket with success. */
+  static List<ThrowingCallable> everyCallButDelete(ArchiveStore store) {
+    return everyCall(store).subList(0, 4);
+  }
+
   static List<ThrowingCallable> everyCall(ArchiveStore store) {
     return List.of(
         () -> store.create(KEY, CONTENT),

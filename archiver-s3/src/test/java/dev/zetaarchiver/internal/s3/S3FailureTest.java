@@ -30,7 +30,7 @@ final class S3FailureTest extends BehindAFront {
 
   @Test
   void missingBucketIsNeverNotFound() {
-    for (ThrowingCallable call : everyCall(storeAt(URI.create("s3://absent/history")))) {
+    for (ThrowingCallable call : everyCallButDelete(storeAt(URI.create("s3://absent/history")))) {
       Failures.of(Kind.UNAVAILABLE, call).contains("s3://absent/history", "bucket does not exist");
     }
   }

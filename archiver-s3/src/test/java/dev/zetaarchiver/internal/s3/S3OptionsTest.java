@@ -54,9 +54,10 @@ final class S3OptionsTest extends BehindAFront {
   void storeWithoutNewChecksumsWorksOnceTheyAreOff() throws Exception {
     refuse(
         request ->
-            request.headers().keySet().stream().anyMatch(name -> name.contains("checksum"))
-                || "aws-chunked".equals(request.header("Content-Encoding"))
-                || (request.is("POST") && request.header("Content-MD5") == null));
+            request.is("POST")
+                ? request.header("Content-MD5") == null
+                : request.headers().keySet().stream().anyMatch(name -> name.contains("checksum"))
+                    || "aws-chunked".equals(request.header("Content-Encoding")));
 
     Failures.of(Kind.UNAVAILABLE, () -> store().create(KEY, CONTENT)).contains("checksums: false");
     assertWorks(store("checksums", "false"));
@@ -85,7 +86,7 @@ final class S3OptionsTest extends BehindAFront {
     ArchiveStore store =
         storeAt(URI.create("s3://absent"), "conditional-put", "false", "bulk-delete", "false");
 
-    for (ThrowingCallable call : everyCall(store)) {
+    for (ThrowingCallable call : everyCallButDelete(store)) {
       Failures.of(Kind.UNAVAILABLE, call).contains("bucket does not exist");
     }
   }

@@ -59,6 +59,8 @@ public final class S3Server implements AutoCloseable {
     settings.setProperty("s3proxy.authorization", "aws-v4");
     settings.setProperty("s3proxy.identity", ACCESS_KEY);
     settings.setProperty("s3proxy.credential", SECRET_KEY);
+    // Else it answers 501 to a session token.
+    settings.setProperty("s3proxy.ignore-unknown-headers", "true");
     settings.setProperty("jclouds.provider", "filesystem");
     settings.setProperty("jclouds.filesystem.basedir", server.data.toString());
     Path file = folder.resolve("s3proxy.properties");

@@ -1,9 +1,97 @@
 package dev.zetaarchiver.it.bench;
 
+import dev.zetaarchiver.internal.archive.Archive;
+import dev.zetaarchiver.internal.fetch.Workers;
+import dev.zetaarchiver.internal.format.EncodedSnapshot;
+import dev.zetaarchiver.internal.settings.Stores;
+import dev.zetaarchiver.it.harness.HdfsCluster;
+import dev.zetaarchiver.it.harness.S3Server;
+import dev.zetaarchiver.store.ArchiveStore;
+import dev.zetaarchiver.store.StoreKey;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 
+/** Storing and indexing snapshots, beside only putting their bytes through the same client. */
 final class ArchivingRate {
-  static List<Row> measure(Workspace w) {
-    throw new UnsupportedOperationException();
+  // The largest that the spool sends, as it does whenever the backend is the slower side.
+  private static final int BATCH = 512;
+  private static final int ROUNDS = 3;
+
+  private final List<EncodedSnapshot> jobs;
+
+  private ArchivingRate(List<EncodedSnapshot> jobs) {
+    this.jobs = jobs;
+  }
+
+  static List<Row> measure(Workspace work) throws Exception {
+    int count = work.scaled(1_000);
+    ArchivingRate rate =
+        new ArchivingRate(
+            new JobGenerator(Seeds.load(work), count, 1, Instant.now()).encode(0, count));
+    List<Row> rows = new ArrayList<>();
+    rows.add(rate.to("local disk", work.newFolder("rate").toUri(), Map.of()));
+    try (S3Server s3 = S3Server.s3Proxy(work.newFolder("s3"))) {
+      rows.add(rate.to("S3Proxy", s3.uri("rate/"), s3.options()));
+    }
+    try (HdfsCluster hdfs = HdfsCluster.single(work.newFolder("hdfs"))) {
+      rows.add(rate.to("MiniDFSCluster", hdfs.uri("rate/"), Map.of()));
+    }
+    return rows;
+  }
+
+  private Row to(String backend, URI root, Map<String, String> options) throws Exception {
+    Timing.Medians rates =
+        Timing.inTurns(
+            1, ROUNDS, () -> archive(newStore(root, options)), () -> put(newStore(root, options)));
+    return Row.of(
+            "Archiving rate to " + backend,
+            Unit.PER_SECOND,
+            rates.ours(),
+            "bare puts",
+            rates.theirs())
+        .atLeastPercent(70);
+  }
+
+  /** An empty folder, through a client that has already connected. */
+  private static ArchiveStore newStore(URI root, Map<String, String> options) throws IOException {
+    ArchiveStore store = Stores.open(root.resolve(UUID.randomUUID().toString()), options);
+    store.create(StoreKey.of("first"), new byte[1]);
+    return store;
+  }
+
+  private double archive(ArchiveStore store) throws Exception {
+    try (Archive archive = Archive.open(store, Clock.systemUTC())) {
+      return perSecond(
+          () -> {
+            for (int from = 0; from < jobs.size(); from += BATCH) {
+              GeneratedArchive.write(
+                  archive, jobs.subList(from, Math.min(jobs.size(), from + BATCH)));
+            }
+          });
+    }
+  }
+
+  private double put(ArchiveStore store) throws Exception {
+    List<Workers.Task<Boolean>> puts = new ArrayList<>();
+    for (EncodedSnapshot job : jobs) {
+      // Spread over as many folders as the archive's own, since making one has a cost.
+      int folder = Math.floorMod(job.key().toString().hashCode(), 4096);
+      StoreKey key = StoreKey.of("jobs/" + folder + "/" + job.key());
+      puts.add(() -> store.create(key, job.bytes()));
+    }
+    try (store;
+        Workers workers = new Workers("put", Archive.WRITE_CONCURRENCY)) {
+      return perSecond(() -> workers.all(puts));
+    }
+  }
+
+  private double perSecond(Timing.Action writing) throws Exception {
+    return jobs.size() / Timing.seconds(writing);
   }
 }
