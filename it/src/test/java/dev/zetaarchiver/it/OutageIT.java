@@ -47,7 +47,7 @@ class OutageIT {
     s3.stop();
     // It takes connections and never answers, which is worse than refusing them.
     int port = URI.create(s3.endpoint()).getPort();
-    try (ServerSocket hanging = new ServerSocket(port, 500, InetAddress.getByName("127.0.0.1"))) {
+    try (ServerSocket hanging = new ServerSocket(port, 500, InetAddress.getLoopbackAddress())) {
       assertThat(hanging.isBound()).isTrue();
       assertUnavailable(rest, NEVER_SEEN);
       assertThat(rest.get(NEVER_SEEN).body()).contains("no answer within");

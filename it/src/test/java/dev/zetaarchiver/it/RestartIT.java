@@ -95,7 +95,9 @@ class RestartIT {
         "huge",
         node.run(
             JobSpec.failing(
-                "huge", Fault.of("é".repeat(100_000)).causedBy(Fault.of("the deepest cause")))));
+                "huge",
+                Fault.of("é".repeat(100_000))
+                    .causedBy(Fault.of("the deepest cause " + "é".repeat(5_000))))));
 
     Job canceled = node.submit(JobSpec.streaming("canceled").checkpointEveryMillis(200));
     rest.await(

@@ -22,6 +22,7 @@ final class HookCost {
 
   private HookCost() {}
 
+  @SuppressWarnings("EnumOrdinal") // The woven code names its hook by this number too.
   static List<Row> measure(Workspace work) throws IOException {
     Path folder = work.newFolder("hook");
     Path go = folder.resolve("go");
