@@ -44,6 +44,7 @@ final class Answers {
   /** A /job-info answer without the fields that the archiver adds. */
   static JsonNode engineFields(JsonNode jobInfo) {
     ObjectNode copy = jobInfo.deepCopy();
-    return copy.without(List.of("diagnostics", "runId", "runs", "archived", "expiresAt"));
+    return copy.without(
+        List.of("diagnostics", "runId", "runs", "archived", "expiresAt", "timeZone"));
   }
 }

@@ -103,7 +103,7 @@ class FailoverIT {
     Job job = recoveredAndHeld();
 
     job.controls().finish();
-    active.awaitLog(job.id() + ") end with state FINISHED");
+    active.awaitLog(job.id() + ") turned from state RUNNING to FINISHED");
     failOver();
 
     assertRecovered(job);

@@ -69,14 +69,14 @@ class InstallIT {
                   .copyEngineTo(work.resolve("engine"))
                   .commandPrefix(user)
                   .archive("uri: " + archive));
-      id = node.run(JobSpec.recovering("nightly", Fault.of("once"))).id();
+      id = node.run(JobSpec.batch("nightly")).id();
       node.stop();
     }
     assertThat(Files.getOwner(archive).getName()).isNotEqualTo("root");
 
     Cli cli = Cli.at(launcher, user).in(work);
     assertThat(cli.run("list", "--archive", "my archive").ok().out()).contains("nightly");
-    assertThat(cli.run("show", id, "--archive", archive).ok().out()).contains("once");
+    assertThat(cli.run("show", id, "--archive", archive).ok().out()).contains("FINISHED");
     for (String command : List.of("check", "verify", "sweep", "reindex")) {
       cli.run(command, "--archive", archive).ok();
     }

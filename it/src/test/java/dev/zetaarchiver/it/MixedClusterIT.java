@@ -110,7 +110,7 @@ class MixedClusterIT {
           nodes.get(i).rest().await("/archive/health", h -> !h.path("warnings").isEmpty());
       assertThat(health.get("warnings").toString())
           .contains("different archives", nodes.get(1 - i).address());
-      assertThat(health.get("status").asText()).isEqualTo("DEGRADED");
+      assertThat(health.get("problems").toString()).contains("different archives");
       nodes.get(i).awaitLog("different archives");
     }
   }

@@ -147,6 +147,7 @@ class RestartIT {
     assertThat(after.path("jobStatus").asText()).isEqualTo(status);
     assertThat(after.path("archived").asBoolean()).isTrue();
     assertThat(engineFields(after)).isEqualTo(engineFields(before.get(path)));
+    assertThat(after.get("timeZone").asText()).isEqualTo("Asia/Kolkata");
     assertThat(undated(after)).isEqualTo(undated(before.get(path)));
     assertThat(rest.json(path + "/failures")).isEqualTo(before.get(path + "/failures"));
   }

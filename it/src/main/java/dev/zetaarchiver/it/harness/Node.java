@@ -127,7 +127,7 @@ public final class Node {
   /** Runs SeaTunnel's own client on a job in place of a server, with arguments like -m local. */
   public Child runClient(JobSpec job, String... arguments) {
     Path folder = cluster.newJobFolder();
-    Path file = folder.resolve("job.conf");
+    Path file = folder.resolve("job.json");
     try {
       Files.createDirectories(folder);
       Files.writeString(file, job.config(job.install(folder)));

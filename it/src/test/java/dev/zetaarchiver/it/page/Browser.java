@@ -20,6 +20,7 @@ import org.openqa.selenium.By;
 import org.openqa.selenium.Dimension;
 import org.openqa.selenium.InvalidElementStateException;
 import org.openqa.selenium.NoSuchElementException;
+import org.openqa.selenium.OutputType;
 import org.openqa.selenium.StaleElementReferenceException;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriverService;
@@ -93,6 +94,13 @@ final class Browser implements AutoCloseable {
         .filter(entry -> entry.getLevel().intValue() >= Level.WARNING.intValue())
         .map(LogEntry::getMessage)
         .toList();
+  }
+
+  void saveScreenshot(Path file) throws IOException {
+    Dimension window = driver.manage().window().getSize();
+    int height = (int) Math.min(4000, number("document.documentElement.scrollHeight"));
+    driver.manage().window().setSize(new Dimension(window.width, height + 200));
+    Files.write(file, driver.getScreenshotAs(OutputType.BYTES));
   }
 
   void reload() {

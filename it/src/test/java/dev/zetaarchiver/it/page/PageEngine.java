@@ -44,7 +44,9 @@ final class PageEngine implements BeforeAllCallback, AfterEachCallback, AfterAll
   }
 
   @Override
-  public void afterEach(ExtensionContext context) {
+  public void afterEach(ExtensionContext context) throws IOException {
+    browser.saveScreenshot(
+        cluster.folder().resolve(context.getRequiredTestMethod().getName() + ".png"));
     assertThat(browser.leave()).as("the browser's console").isEmpty();
   }
 

@@ -1,0 +1,116 @@
+package dev.zetaarchiver.internal.archive;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.github.luben.zstd.ZstdInputStream;
+import dev.zetaarchiver.internal.format.Json;
+import dev.zetaarchiver.internal.health.Metrics;
+import dev.zetaarchiver.internal.index.JobFilter;
+import dev.zetaarchiver.internal.model.RunSummary;
+import dev.zetaarchiver.internal.model.Snapshot;
+import dev.zetaarchiver.internal.retention.Retention;
+import dev.zetaarchiver.internal.spool.Spool;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What the first release wrote opens, whole, in this build. */
+class Format1Test {
+  private static final Path FIXTURE = Path.of("src/test/fixtures/format-1");
+
+  @AutoClose private Site site;
+  private Path spool;
+
+  @BeforeEach
+  void copyTheFixture(@TempDir Path temp) throws IOException {
+    Path copy = temp.resolve("copy");
+    Site.copy(FIXTURE, copy);
+    spool = copy.resolve("spool");
+    site = new Site(copy.resolve("archive"));
+    site.now.set(Instant.parse("2026-12-26T00:00:00Z").toEpochMilli());
+  }
+
+  @Test
+  void archiveKeepsItsIdItsRuleAndItsIndex() throws IOException {
+    ArchiveInfo info = site.archive.info().orElseThrow();
+
+    assertThat(info.archiveId()).isEqualTo("463649d2-4826-4233-a57e-05717b78f4ae");
+    assertThat(info.retention()).isEqualTo(Retention.of(Duration.ofDays(1), Duration.ofDays(30)));
+    assertThat(site.archive.search(JobFilter.all(), null, 100).data())
+        .map(RunSummary::jobName)
+        .containsExactly(
+            "resumed",
+            "resumed",
+            "savepoint",
+            "canceled",
+            "huge",
+            "secret",
+            "refused",
+            "recovered",
+            "failed");
+    assertThat(site.listed()).hasSize(9);
+    assertThat(site.problems()).isEmpty();
+  }
+
+  @Test
+  void everyStoredFieldComesBack() throws IOException {
+    assertReadWhole("archive/jobs", 9);
+  }
+
+  @Test
+  void spoolIsDelivered() throws Exception {
+    Clock clock = Clock.systemUTC();
+    try (Spool opened =
+        Spool.open(spool, 1 << 20, site.archive, new Metrics(clock), clock, key -> {})) {
+      assertThat(opened.drain(Duration.ofMinutes(2))).isTrue();
+    }
+
+    assertReadWhole("spool", 2);
+    assertThat(site.listed()).hasSize(11);
+    assertThat(site.problems()).isEmpty();
+  }
+
+  private void assertReadWhole(String folder, int count) throws IOException {
+    List<Path> files;
+    try (Stream<Path> all = Files.walk(FIXTURE.resolve(folder))) {
+      files = all.filter(Files::isRegularFile).toList();
+    }
+    assertThat(files).hasSize(count);
+    for (Path file : files) {
+      try (InputStream in = new ZstdInputStream(Files.newInputStream(file))) {
+        JsonNode stored = Json.mapper().readTree(in);
+        Snapshot read =
+            site.archive
+                .find(stored.get("jobId").asLong(), stored.get("runId").asLong())
+                .orElseThrow()
+                .snapshot();
+        assertHolds(Json.mapper().readTree(Json.mapper().writeValueAsBytes(read)), stored, "");
+      }
+    }
+  }
+
+  /** A later build may add fields, but may not drop or change one. */
+  private static void assertHolds(JsonNode read, JsonNode stored, String path) {
+    if (stored.isObject() && !stored.isEmpty()) {
+      stored.forEachEntry((name, value) -> assertHolds(read.path(name), value, path + "/" + name));
+    } else if (stored.isArray()) {
+      assertThat(read).as(path).hasSameSizeAs(stored);
+      for (int i = 0; i < stored.size(); i++) {
+        assertHolds(read.get(i), stored.get(i), path + "/" + i);
+      }
+    } else {
+      assertThat(read).as(path).isEqualTo(stored);
+    }
+  }
+}
