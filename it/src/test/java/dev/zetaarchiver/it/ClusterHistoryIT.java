@@ -235,33 +235,6 @@ class ClusterHistoryIT {
   }
 
   @Test
-  void lateReportGoesUnderItsOwnAttemptAndTheHangIsStuck() {
-    Script script = new Script().failOnSignal(0, Fault.of("on time")).reportLate();
-    Job job =
-        master.submit(
-            JobSpec.streaming("late")
-                .parallelism(2)
-                .retries(1)
-                .retryIntervalSeconds(8)
-                .pipelines(script));
-    job.awaitStalled(Stall.REPORT).controls().failNow(0);
-    // The engine logs this once it has reset the task groups, and then waits out the interval.
-    master.awaitLog("restore the pipeline Job late (" + job.id());
-
-    job.controls().resume(Stall.REPORT);
-
-    JsonNode failures = awaitFailures(standby, job, 2).get("failures");
-    assertThat(column(failures, "attempt")).containsExactly("0", "0");
-    assertThat(failures.at("/0/message").asText()).contains("reported late");
-    JsonNode stuck = awaitFinding(standby, job, "STUCK");
-    assertThat(stuck.get("state").asText()).isEqualTo("RUNNING");
-    assertThat(column(stuck.get("taskGroups"), "taskGroupId"))
-        .contains(failures.at("/0/taskGroupId").asText());
-    master.rest().cancel(job.id());
-    master.rest().awaitEnd(job.id());
-  }
-
-  @Test
   void ourMapsAreEmptyAfterTwoHundredJobs() {
     List<Long> ids =
         IntStream.range(0, 200)

@@ -127,7 +127,7 @@ final class StuckJobs {
                     + names(failed)
                     + " before it was deployed again."
                     + (unended.isEmpty() ? "" : " Not ended: " + names(unended) + ".")
-                    + " The engine does not recover from this; cancel the job and submit it again.")
+                    + " The engine does not recover from this; cancel the job and submit it again. If the cancel hangs too, restart the active master.")
             .build());
   }
 

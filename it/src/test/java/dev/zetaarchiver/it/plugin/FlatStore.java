@@ -29,6 +29,7 @@ import java.util.Iterator;
 import java.util.Optional;
 import java.util.UUID;
 
+@SuppressWarnings("PatternMatchingInstanceof") // A backend is Java 8.
 final class FlatStore implements ArchiveStore {
   private static final int MAX_NAME_BYTES = 255;
   private static final String TEMP = ".flat-tmp-";
@@ -112,6 +113,7 @@ final class FlatStore implements ArchiveStore {
   }
 
   @Override
+  @SuppressWarnings("StreamResourceLeak") // The listing closes it.
   public Listing list(String prefix) throws StoreException {
     String action = "list '" + prefix + "'";
     DirectoryStream<Path> stream;
