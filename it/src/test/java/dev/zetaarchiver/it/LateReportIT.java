@@ -14,6 +14,7 @@ import dev.zetaarchiver.it.harness.Job;
 import dev.zetaarchiver.it.harness.JobSpec;
 import dev.zetaarchiver.it.harness.Node;
 import dev.zetaarchiver.it.harness.NodeSpec;
+import dev.zetaarchiver.it.harness.Rest;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -52,7 +53,17 @@ class LateReportIT {
     node.rest().cancel(job.id());
     node.rest().awaitStatus(job.id(), "CANCELING");
     node.kill();
-    nodes.get(1).awaitReady().rest().awaitArchived(job.id());
+    Rest heir = nodes.get(1).awaitReady().rest();
+    heir.await(
+        "/job-info/" + job.id(), info -> isRestoredAgain(info.at("/diagnostics/pipelines/0")));
+    heir.cancel(job.id());
+    heir.awaitArchived(job.id());
+    assertThat(heir.jobInfo(job.id()).get("jobStatus").asText()).isEqualTo("CANCELED");
+  }
+
+  private static boolean isRestoredAgain(JsonNode pipeline) {
+    return pipeline.path("restoreCount").asInt() == 2
+        && pipeline.path("pipelineStatus").asText().equals("RUNNING");
   }
 
   private static NodeSpec spec() {

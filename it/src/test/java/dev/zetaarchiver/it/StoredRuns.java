@@ -27,6 +27,10 @@ final class StoredRuns {
   }
 
   List<Path> files() {
+    // A sweep removes the folders that it empties.
+    if (Files.exists(archive) && !Files.exists(archive.resolve("jobs"))) {
+      return List.of();
+    }
     try (Stream<Path> all = Files.walk(archive.resolve("jobs"))) {
       return all.filter(file -> file.toString().endsWith(".json.zst")).sorted().toList();
     } catch (IOException e) {

@@ -127,7 +127,7 @@ final class StuckJobs {
                     + names(failed)
                     + " before it was deployed again."
                     + (unended.isEmpty() ? "" : " Not ended: " + names(unended) + ".")
-                    + " The engine does not recover from this; cancel the job and submit it again. If the cancel hangs too, restart the active master.")
+                    + " The engine does not recover from this by itself, and a cancel may hang too. Restarting the active master makes it restore the pipeline.")
             .build());
   }
 
@@ -140,6 +140,8 @@ final class StuckJobs {
       }
       unended.addAll(unended(taskGroups.apply(pipeline.pipelineId())));
     }
+    String again =
+        state.equals(States.CANCELING) ? " The new master forgets a cancel, so repeat it." : "";
     String advice =
         unended.isEmpty()
             ? "No task group is known to be running, so the master has probably missed an ending. Restarting the active master makes the engine look again."
@@ -149,7 +151,14 @@ final class StuckJobs {
     return stuck(state, since)
         .taskGroups(unended.subList(0, Math.min(unended.size(), MAX_LISTED)))
         .message(
-            subject + " has been " + state + " for " + Spans.words(now - since) + ". " + advice);
+            subject
+                + " has been "
+                + state
+                + " for "
+                + Spans.words(now - since)
+                + ". "
+                + advice
+                + again);
   }
 
   private static ImmutableFinding.Builder stuck(String state, long since) {

@@ -10,14 +10,13 @@ import dev.zetaarchiver.internal.engine.JobRecords;
 import dev.zetaarchiver.internal.format.EncodedSnapshot;
 import dev.zetaarchiver.internal.format.FormatException;
 import dev.zetaarchiver.internal.format.SnapshotCodec;
+import dev.zetaarchiver.internal.index.ImmutableJobFilter;
 import dev.zetaarchiver.internal.index.JobFilter;
 import dev.zetaarchiver.internal.model.RunKey;
 import dev.zetaarchiver.internal.model.Snapshot;
 import dev.zetaarchiver.internal.retention.Retention;
 import dev.zetaarchiver.internal.spool.Spool;
 import java.io.IOException;
-import java.time.Clock;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -95,12 +94,8 @@ public final class Adoption {
     if (finishTimes.isEmpty()) {
       return;
     }
-    String since = Instant.ofEpochMilli(Collections.min(finishTimes.values())).toString();
     JobFilter filter =
-        JobFilter.parse(
-            name -> name.equals("since") ? since : null,
-            java.time.ZoneOffset.UTC,
-            Clock.systemUTC());
+        ImmutableJobFilter.builder().since(Collections.min(finishTimes.values())).build();
     String cursor = null;
     do {
       SummaryPage page = archive.search(filter, cursor, 1000);

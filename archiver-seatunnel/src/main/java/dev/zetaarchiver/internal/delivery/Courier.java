@@ -12,6 +12,7 @@ import dev.zetaarchiver.internal.spool.Spool;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -148,7 +149,7 @@ public final class Courier {
   }
 
   private static boolean hasRoom(IntStream sizes) {
-    java.util.IntSummaryStatistics used = sizes.summaryStatistics();
+    IntSummaryStatistics used = sizes.summaryStatistics();
     return used.getCount() < MAX_RUNS && used.getSum() < MAX_BYTES;
   }
 

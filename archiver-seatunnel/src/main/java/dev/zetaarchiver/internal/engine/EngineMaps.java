@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.seatunnel.engine.common.Constant;
-import org.apache.seatunnel.engine.common.job.JobStatus;
 import org.apache.seatunnel.engine.core.job.JobDAGInfo;
 import org.apache.seatunnel.engine.core.job.JobInfo;
 import org.apache.seatunnel.engine.core.job.PipelineStatus;
@@ -74,7 +73,16 @@ public final class EngineMaps {
   }
 
   public Map<String, Long> jobTimestamps(long jobId) {
-    return named(JobStatus.values(), timestamps().get(jobId));
+    return named(jobStates(), timestamps().get(jobId));
+  }
+
+  // Not by name, since the enum's package differs between versions of the engine.
+  private static Enum<?>[] jobStates() {
+    try {
+      return (Enum<?>[]) JobState.class.getDeclaredField("jobStatus").getType().getEnumConstants();
+    } catch (NoSuchFieldException e) {
+      return new Enum<?>[0];
+    }
   }
 
   public Map<String, Long> pipelineTimestamps(long jobId, int pipelineId) {

@@ -1,9 +1,9 @@
 package dev.zetaarchiver.internal.node;
 
 import dev.zetaarchiver.internal.engine.Members;
+import dev.zetaarchiver.internal.rest.ArchiveFilter;
 import java.util.EnumSet;
 import javax.servlet.DispatcherType;
-import javax.servlet.Filter;
 import org.apache.seatunnel.shade.org.eclipse.jetty.server.Server;
 import org.apache.seatunnel.shade.org.eclipse.jetty.servlet.FilterHolder;
 import org.apache.seatunnel.shade.org.eclipse.jetty.servlet.ServletContextHandler;
@@ -19,9 +19,11 @@ final class RestInstaller {
 
   /**
    * Adds the filter as Jetty starts: after the engine's own, so behind its authentication, and
-   * before the first request.
+   * before the first request. No servlet type is in the signature, or the caller would not load in
+   * an engine that has no web server.
    */
-  static void install(Object jettyService, Filter filter) throws ReflectiveOperationException {
+  static void install(Object jettyService, ArchiveFilter filter)
+      throws ReflectiveOperationException {
     Server server = (Server) Members.field(jettyService, "server");
     server.addLifeCycleListener(
         new LifeCycle.Listener() {
