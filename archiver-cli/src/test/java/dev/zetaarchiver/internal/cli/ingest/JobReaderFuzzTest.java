@@ -11,7 +11,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
-/** Replays the kept inputs. With {@code JAZZER_FUZZ=1} it looks for new ones. */
+/** Run by fuzz.sh, starting from the files in JobReaderFuzzTestInputs. */
 class JobReaderFuzzTest {
   // Jazzer instruments the whole JVM, so it stays out of an ordinary run.
   @EnabledIfEnvironmentVariable(named = "JAZZER_FUZZ", matches = "1")
