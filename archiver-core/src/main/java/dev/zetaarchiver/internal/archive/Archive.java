@@ -98,6 +98,11 @@ public final class Archive implements AutoCloseable {
     return lookup.find(jobId, runId);
   }
 
+  /** Returns a job's only run if {@link #find} could give it without I/O. Empty proves nothing. */
+  public Optional<ArchivedRun> findCached(long jobId) {
+    return lookup.findCached(jobId);
+  }
+
   /** Reads a run whose key is known, with at most one request. */
   public Optional<Snapshot> read(RunKey key) throws IOException {
     return Optional.ofNullable(lookup.read(key, info.oldestKept()));

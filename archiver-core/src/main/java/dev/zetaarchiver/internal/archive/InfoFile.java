@@ -49,12 +49,23 @@ final class InfoFile {
   }
 
   @Nullable Retention retention() throws IOException {
-    if (enforced != null) {
-      return enforced;
+    if (ruleIsKnown()) {
+      return lastRule();
     }
-    Known last = known;
-    ArchiveInfo info = last != null && last.lease.holds() ? last.info : read();
+    ArchiveInfo info = read();
     return info == null ? null : info.retention();
+  }
+
+  /** True if {@link #retention} would not ask the store now. */
+  boolean ruleIsKnown() {
+    Known last = known;
+    return enforced != null || (last != null && last.lease.holds());
+  }
+
+  /** Returns the last rule that was enforced or read. */
+  @Nullable Retention lastRule() {
+    Known last = known;
+    return enforced != null ? enforced : last == null ? null : last.info.retention();
   }
 
   /** Returns the earliest finish time of a run that has not expired. */

@@ -64,14 +64,33 @@ final class Lookup {
         kept.add(candidate);
       }
     }
-    return found == null
-        ? Optional.empty()
-        : Optional.of(
-            ImmutableArchivedRun.builder()
-                .snapshot(found)
-                .runIds(kept)
-                .expiresAt(retention == null ? null : retention.expiresAt(found.finishTime()))
-                .build());
+    return found == null ? Optional.empty() : Optional.of(describe(found, kept, retention));
+  }
+
+  Optional<ArchivedRun> findCached(long jobId) {
+    Listed listed = listings.get(jobId);
+    if (listed == null
+        || listed.runIds.size() != 1
+        || !listed.lease.holds()
+        || !info.ruleIsKnown()) {
+      return Optional.empty();
+    }
+    Snapshot snapshot = runs.get(RunKey.of(jobId, listed.runIds.get(0)));
+    Retention retention = info.lastRule();
+    if (snapshot == null
+        || (retention != null && snapshot.finishTime() < retention.oldestKept(clock.millis()))) {
+      return Optional.empty();
+    }
+    return Optional.of(describe(snapshot, listed.runIds, retention));
+  }
+
+  private static ArchivedRun describe(
+      Snapshot snapshot, List<Long> runIds, @Nullable Retention retention) {
+    return ImmutableArchivedRun.builder()
+        .snapshot(snapshot)
+        .runIds(runIds)
+        .expiresAt(retention == null ? null : retention.expiresAt(snapshot.finishTime()))
+        .build();
   }
 
   /** Returns null if the run is not stored, or has expired. */

@@ -5,6 +5,7 @@ import static dev.zetaarchiver.internal.format.Runs.failed;
 import static dev.zetaarchiver.internal.format.Runs.finished;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.zetaarchiver.internal.format.Runs;
 import dev.zetaarchiver.internal.format.SnapshotCodec;
@@ -79,6 +80,29 @@ class ArchiveTest extends OnEmptySite {
     assertThat(site.store.count("read")).isEqualTo(1);
     assertThat(archive.find(1, NOON - 1000).orElseThrow().snapshot()).isEqualTo(finished(1, NOON));
     assertThat(archive.find(1, 5L)).isEmpty();
+  }
+
+  @Test
+  void cachedLookupAsksNothingAndEndsWithItsLeaseOrTheRun() throws IOException {
+    site.add(finished(1, NOON));
+    archive.enforce(Retention.of(Duration.ofHours(1).plusMillis(1), Duration.ZERO));
+    int calls = site.store.calls.size();
+    assertThat(archive.findCached(1)).isEmpty();
+    assertThat(site.store.calls).hasSize(calls);
+
+    // The lease also runs by the real clock, so a slow machine may need another try.
+    await()
+        .untilAsserted(
+            () -> {
+              ArchivedRun found = archive.find(1, null).orElseThrow();
+              assertThat(archive.findCached(1)).contains(found);
+            });
+
+    site.advance(1);
+    assertThat(archive.findCached(1)).as("expired").isEmpty();
+    archive.enforce(Retention.of(Duration.ofDays(1), Duration.ZERO));
+    site.advance(1000);
+    assertThat(archive.findCached(1)).as("past its lease").isEmpty();
   }
 
   @Test

@@ -48,6 +48,8 @@ final class RenamingWriter {
       throws IOException {
     for (int attempt = 0; ; attempt++) {
       try {
+        // First, since the NameNode logs a warning for each rename into a missing folder.
+        fs.mkdirs(file.getParent());
         fs.rename(temporary, file, mode);
         return true;
       } catch (FileAlreadyExistsException e) {
@@ -57,7 +59,6 @@ final class RenamingWriter {
         if (attempt == FOLDER_ATTEMPTS) {
           throw e;
         }
-        fs.mkdirs(file.getParent());
       }
     }
   }

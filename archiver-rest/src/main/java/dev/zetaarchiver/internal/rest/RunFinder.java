@@ -42,6 +42,17 @@ final class RunFinder {
 
   /** Returns the given run, or the newest; empty if it is unknown or has expired. */
   Optional<Run> find(long jobId, @Nullable Long runId) throws RestException {
+    // Handing a lookup to another thread takes longer than a cached answer does.
+    ArchivedRun cached = runId == null ? archive.findCached(jobId).orElse(null) : null;
+    if (cached != null && (engine == null || !engine.holdsAnyRun(jobId))) {
+      ImmutableRun.Builder run =
+          ImmutableRun.builder()
+              .jobId(jobId)
+              .archiveConsulted(true)
+              .held(false)
+              .addAllKnownRunIds(cached.runIds());
+      return Optional.of(fill(run, cached.snapshot()).build());
+    }
     HeldRun held = engine == null ? null : engine.heldRun(jobId).orElse(null);
     if (held != null && (runId == null || runId.equals(held.runId()))) {
       return Optional.of(describe(jobId, held));

@@ -75,6 +75,11 @@ final class StagedEngine implements EngineView {
   }
 
   @Override
+  public boolean holdsAnyRun(long jobId) {
+    return answer(held.containsKey(jobId)) || !undelivered(jobId).isEmpty();
+  }
+
+  @Override
   public Optional<HeldRun> heldRun(long jobId) {
     return answer(Optional.ofNullable(held.get(jobId)));
   }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.seatunnel.engine.common.Constant;
@@ -42,6 +43,17 @@ public final class EngineMaps {
   public @Nullable Long runningRun(long jobId) {
     JobInfo info = running().get(jobId);
     return info == null ? null : info.getInitializationTimestamp();
+  }
+
+  /** Asks whether the job is pending, running or finished, without waiting for the answer. */
+  public CompletableFuture<Boolean> holdsAsync(long jobId) {
+    return running()
+        .getAsync(jobId)
+        .toCompletableFuture()
+        .thenCombineAsync(
+            finishedStates().getAsync(jobId),
+            (running, finished) -> running != null || finished != null,
+            Runnable::run);
   }
 
   public Set<Long> runningJobs() {

@@ -26,12 +26,15 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the routes' questions from the engine's maps and ours. */
 final class ClusterView implements EngineView {
+  private static final int MAX_PRINTED_CHARS = 256 * 1024;
+
   private final Supplier<Services> services;
   private final ArchiveSettings settings;
   private final Supplier<ObjectNode> health;
@@ -42,6 +45,20 @@ final class ClusterView implements EngineView {
           .executor(Runnable::run)
           .maximumSize(2000)
           .expireAfterAccess(Duration.ofMinutes(1))
+          .build();
+
+  /**
+   * The engine takes milliseconds to print a finished job, and its web UI asks for the same page
+   * every few seconds. A new run of the id has another finish time.
+   */
+  private final Cache<RunKey, Snapshot> printed =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(MAX_PRINTED_CHARS)
+          .<RunKey, Snapshot>weigher(
+              (key, job) ->
+                  String.valueOf(job.jobDag()).length() + String.valueOf(job.metrics()).length())
+          .expireAfterWrite(Duration.ofMinutes(1))
           .build();
 
   ClusterView(Supplier<Services> services, ArchiveSettings settings, Supplier<ObjectNode> health) {
@@ -72,12 +89,34 @@ final class ClusterView implements EngineView {
   @Override
   public Optional<ObjectNode> finishedJobInfo(long jobId) {
     Services node = services.get();
-    return finished(node, jobId).map(job -> JobInfos.of(node.records.record(job, 0)));
+    return finished(node, jobId).map(job -> JobInfos.of(record(node, job)));
+  }
+
+  private Snapshot record(Services node, FinishedJob job) {
+    RunKey key = RunKey.of(job.jobId(), job.finishTime());
+    Snapshot known = printed.getIfPresent(key);
+    if (known != null) {
+      return known.withErrorMsg(job.error());
+    }
+    Snapshot record = node.records.record(job, 0);
+    if (record.jobDag() != null) {
+      printed.put(key, record.withErrorMsg(null));
+    }
+    return record;
   }
 
   /** Where the engine has lost a job's times, our snapshot is the better answer. */
   private static Optional<FinishedJob> finished(Services node, long jobId) {
     return node.engine.finished(jobId).filter(job -> !job.timesLost());
+  }
+
+  @Override
+  public boolean holdsAnyRun(long jobId) {
+    Services node = services.get();
+    CompletableFuture<Boolean> inEngine = node.engine.holdsAsync(jobId);
+    return node.maps.hasEnded(jobId)
+        || inEngine.join()
+        || (node.courier != null && !node.courier.spool().find(jobId).isEmpty());
   }
 
   @Override

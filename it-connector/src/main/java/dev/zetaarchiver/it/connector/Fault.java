@@ -43,13 +43,19 @@ public final class Fault implements Serializable {
   }
 
   Exception create() throws ReflectiveOperationException {
-    Exception exception =
-        sqlState != null
-            ? new SQLException(message, sqlState)
-            : Class.forName(type)
-                .asSubclass(Exception.class)
-                .getConstructor(String.class)
-                .newInstance(message);
+    Exception exception;
+    if (sqlState != null) {
+      exception = new SQLException(message, sqlState);
+    } else if (type.equals(IllegalStateException.class.getName())) {
+      // Without reflection's frames, which a real connector's trace would not have.
+      exception = new IllegalStateException(message);
+    } else {
+      exception =
+          Class.forName(type)
+              .asSubclass(Exception.class)
+              .getConstructor(String.class)
+              .newInstance(message);
+    }
     if (cause != null) {
       exception.initCause(cause.create());
     }

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -39,13 +40,30 @@ final class FirstPage {
       theirs = Timing.median(2, 3, () -> engine.probe().time(PATH, right));
     }
     double ours;
+    double unseen;
     try (Engine engine = Engine.archivingTo(work, archive.folder())) {
       // The agent's engine holds the same jobs in memory, as it would before they expire.
       runOn(work, engine, "copy", record, jobs);
       ours = Timing.median(20, 51, () -> engine.probe().time(PATH, right));
+      AtomicInteger page = new AtomicInteger(1);
+      int pages = Math.max(1, Math.min(51, archive.jobs() / 10 - 1));
+      unseen =
+          Timing.median(
+              0,
+              pages,
+              () ->
+                  engine
+                      .probe()
+                      .time(
+                          "/finished-jobs?rows=10&page="
+                              + Math.min(archive.jobs() / 10, page.incrementAndGet()),
+                          right));
     }
     String measure = "First page of /finished-jobs, " + archive.size();
-    return List.of(Row.of(measure, Unit.SECONDS, ours, "stock engine", theirs).timesFaster(200));
+    return List.of(
+        Row.of(measure, Unit.SECONDS, ours, "stock engine", theirs).timesFaster(200),
+        Row.of("A page that nobody has asked for yet", Unit.SECONDS, unseen, "stock engine", theirs)
+            .fasterWithoutTarget());
   }
 
   private static Path describe(Workspace work, GeneratedArchive archive) throws IOException {

@@ -14,8 +14,7 @@ import java.util.regex.Pattern;
 /** What the agent adds to the time of real jobs. */
 final class JobOverhead {
   private static final int AT_ONCE = 10;
-  private static final int ROUNDS = 3;
-  private static final int WARM_UP_AT_ONCE = 50;
+  private static final int BLOCKS = 20;
   private static final Pattern FINISHED =
       Pattern.compile("Job tiny \\(\\d+\\) turned from state \\w+ to FINISHED");
 
@@ -25,28 +24,44 @@ final class JobOverhead {
     int jobs = work.scaled(500);
     try (Engine agent = Engine.archivingTo(work, work.newFolder("archive"));
         Engine stock = Engine.stock(work)) {
-      run(agent, jobs, WARM_UP_AT_ONCE);
-      run(stock, jobs, WARM_UP_AT_ONCE);
+      inTurns(agent, stock, jobs);
       awaitArchived(agent, jobs);
       double agentCpu = agent.cpuSeconds();
       double stockCpu = stock.cpuSeconds();
-      Timing.Medians times =
-          Timing.inTurns(
-              0, ROUNDS, () -> run(agent, jobs, AT_ONCE), () -> run(stock, jobs, AT_ONCE));
-      awaitArchived(agent, jobs * (ROUNDS + 1));
-      agentCpu = (agent.cpuSeconds() - agentCpu) / (jobs * ROUNDS);
-      stockCpu = (stock.cpuSeconds() - stockCpu) / (jobs * ROUNDS);
+      Totals times = inTurns(agent, stock, jobs);
+      awaitArchived(agent, 2 * jobs);
+      agentCpu = (agent.cpuSeconds() - agentCpu) / jobs;
+      stockCpu = (stock.cpuSeconds() - stockCpu) / jobs;
       String measure = "Time for " + jobs + " tiny real jobs, " + AT_ONCE + " at once";
       String peer = "without the agent";
       return List.of(
-          Row.of(measure, Unit.SECONDS, times.ours(), peer, times.theirs()).atMostPercentMore(3),
+          Row.of(measure, Unit.SECONDS, times.agent(), peer, times.stock()).atMostPercentMore(3),
           Row.of("Engine CPU time for each of them", Unit.SECONDS, agentCpu, peer, stockCpu)
               .withoutTarget());
     }
   }
 
+  private record Totals(double agent, double stock) {}
+
+  private static Totals inTurns(Engine agent, Engine stock, int jobs) throws Exception {
+    double agentSeconds = 0;
+    double stockSeconds = 0;
+    for (int block = 0; block < BLOCKS; block++) {
+      int count = jobs * (block + 1) / BLOCKS - jobs * block / BLOCKS;
+      if (block % 2 == 0) {
+        agentSeconds += run(agent, count);
+        stockSeconds += run(stock, count);
+      } else {
+        stockSeconds += run(stock, count);
+        agentSeconds += run(agent, count);
+      }
+    }
+    return new Totals(agentSeconds, stockSeconds);
+  }
+
   /** Endings are read from the engine's log: polling REST would load the engines unequally. */
-  private static double run(Engine engine, int jobs, int atOnce) throws Exception {
+  private static double run(Engine engine, int jobs) throws Exception {
+    engine.node().clearLeakedMetrics();
     Path log = engine.node().process().outFile();
     try (InputStream in = Files.newInputStream(log)) {
       in.skipNBytes(Files.size(log));
@@ -56,7 +71,7 @@ final class JobOverhead {
       int submitted = 0;
       int finished = 0;
       while (finished < jobs) {
-        if (submitted < jobs && submitted - finished < atOnce) {
+        if (submitted < jobs && submitted - finished < AT_ONCE) {
           engine.node().submit(JobSpec.batch("tiny"));
           submitted++;
           continue;
@@ -73,9 +88,7 @@ final class JobOverhead {
           throw new IllegalStateException("Jobs do not finish. See " + log);
         }
       }
-      double seconds = Timing.secondsSince(start);
-      Workspace.say("  " + Unit.SECONDS.format(seconds) + " for " + jobs + " jobs, in " + log);
-      return seconds;
+      return Timing.secondsSince(start);
     }
   }
 

@@ -70,6 +70,10 @@ record Row(String measure, String ours, String beside, String ratio, String targ
       return row(percentMore(), "none", "");
     }
 
+    Row fasterWithoutTarget() {
+      return row(Unit.digits(theirs / ours) + "× faster", "none", "");
+    }
+
     private String percentMore() {
       return String.format(Locale.ROOT, "%+.1f%%", 100 * (ours / theirs - 1));
     }

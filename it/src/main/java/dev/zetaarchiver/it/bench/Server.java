@@ -15,13 +15,18 @@ record Server(Child process, Probe probe, double secondsToListing, Closeable fil
   /** Starts {@code zeta-archiver serve}. */
   static Server of(Workspace work, GeneratedArchive archive)
       throws IOException, InterruptedException {
+    return of(work, archive.folder(), archive.jobs());
+  }
+
+  static Server of(Workspace work, Path archive, int jobs)
+      throws IOException, InterruptedException {
     int port = Ports.reserve();
     return start(
-        Programs.archiver("serve", "--archive", archive.folder(), "--port", port),
+        Programs.archiver("serve", "--archive", archive, "--port", port),
         work.newLog("serve"),
         port,
         FirstPage.PATH,
-        FirstPage.listing(archive.jobs()),
+        FirstPage.listing(jobs),
         () -> {});
   }
 

@@ -7,7 +7,9 @@ import dev.zetaarchiver.it.harness.JobSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -39,23 +41,37 @@ final class SmallFailedJob {
     Path jobs = realJobs(work);
     String failures = "/job-info/" + Files.readString(jobs.resolve("id")) + "/failures";
     String exceptions = "/jobs/" + Flink.id(0) + "/exceptions";
-    try (Engine engine = Engine.archivingTo(work, jobs.resolve("archive"));
-        Server flink = new Flink(work).serve(JOBS)) {
-      Timing.Medians times =
-          Timing.inTurns(
-              work.scaled(10_000),
-              work.scaled(5_000),
-              () -> engine.probe().time(failures, everyAttemptAt("/failures")),
-              () -> flink.probe().time(exceptions, everyAttemptAt("/exceptionHistory/entries")));
-      return List.of(
-          Row.of(
-                  "/job-info/{id}/failures, cached",
-                  Unit.SECONDS,
-                  times.ours(),
-                  "Flink's /jobs/{id}/exceptions",
-                  times.theirs())
-              .atMostTimes(1));
+    Path archive = jobs.resolve("archive");
+    List<Row> rows = new ArrayList<>();
+    try (Server flink = new Flink(work).serve(JOBS)) {
+      Callable<Double> theirs =
+          () -> flink.probe().time(exceptions, everyAttemptAt("/exceptionHistory/entries"));
+      try (Server server = Server.of(work, archive, JOBS)) {
+        rows.add(compare(work, "from `serve`", server.probe(), failures, theirs));
+      }
+      try (Engine engine = Engine.archivingTo(work, archive)) {
+        rows.add(compare(work, "from the engine", engine.probe(), failures, theirs));
+      }
     }
+    return rows;
+  }
+
+  private static Row compare(
+      Workspace work, String from, Probe probe, String path, Callable<Double> theirs)
+      throws Exception {
+    Timing.Medians times =
+        Timing.inTurns(
+            work.scaled(15_000),
+            work.scaled(5_000),
+            () -> probe.time(path, everyAttemptAt("/failures")),
+            theirs);
+    return Row.of(
+            "/job-info/{id}/failures, cached, " + from,
+            Unit.SECONDS,
+            times.ours(),
+            "Flink's /jobs/{id}/exceptions",
+            times.theirs())
+        .atMostTimes(1);
   }
 
   private static Predicate<JsonNode> everyAttemptAt(String list) {
@@ -73,7 +89,14 @@ final class SmallFailedJob {
             long id = 0;
             for (int i = 0; i < JOBS; i++) {
               id = engine.node().submit(job).id();
-              engine.node().rest().awaitArchived(id);
+              engine.node().rest().awaitEnd(id);
+              int written = i + 1;
+              engine
+                  .node()
+                  .rest()
+                  .await(
+                      "/archive/health",
+                      health -> health.at("/written/snapshots").asInt() == written);
             }
             engine.node().stop();
             Files.writeString(folder.resolve("id"), Long.toString(id));

@@ -87,6 +87,8 @@ final class EngineHome {
               endpoint-groups:
                 HEALTH_CHECK:
                   enabled: true
+                DATA:
+                  enabled: true
             interfaces:
               enabled: true
               interfaces: [127.0.0.1]

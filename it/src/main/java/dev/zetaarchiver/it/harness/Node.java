@@ -108,6 +108,15 @@ public final class Node {
     Wait.until("backups", () -> member.get("/hazelcast/health/cluster-safe").status() == 200);
   }
 
+  /**
+   * The stock engine never removes the task metrics of failed jobs, nor those that an ending job
+   * writes back for its neighbours, and reads them all at every task's end. After some hundred
+   * concurrent jobs it does little else.
+   */
+  public void clearLeakedMetrics() {
+    new Rest("http://" + address()).delete("/hazelcast/rest/maps/engine_runningJobMetrics").ok();
+  }
+
   void awaitJoined() {
     Wait.until(
         "start of " + process().outFile(),

@@ -63,6 +63,10 @@ public final class Rest {
             .POST(HttpRequest.BodyPublishers.ofString(json)));
   }
 
+  Response delete(String path) {
+    return send(HttpRequest.newBuilder(uri(path)).DELETE());
+  }
+
   /** The body of a 200. */
   public JsonNode json(String path) {
     return get(path).ok().json();

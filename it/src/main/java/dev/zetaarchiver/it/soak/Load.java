@@ -65,7 +65,9 @@ final class Load {
 
   private boolean runOne() throws InterruptedException {
     long id = submit();
-    accepted.incrementAndGet();
+    if (accepted.incrementAndGet() % 20 == 0) {
+      clearLeakedMetrics();
+    }
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     while (System.nanoTime() - deadline < 0) {
       Thread.sleep(200);
@@ -77,6 +79,14 @@ final class Load {
     // The engine can leave a job hanging after a failover. It counts only if it ends later.
     stuck.incrementAndGet();
     return false;
+  }
+
+  private void clearLeakedMetrics() {
+    try {
+      gateway.clearLeakedMetrics();
+    } catch (AssertionError | UncheckedIOException e) {
+      // A master has just died. The next call clears these too.
+    }
   }
 
   // A submission that fails may have gone through, so each try has an id of its own.

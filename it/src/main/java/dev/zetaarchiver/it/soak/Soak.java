@@ -137,6 +137,7 @@ public final class Soak {
               h -> h.at("/backlog/snapshots").asInt() == 0 && h.at("/maps/ended").asInt(-1) == 0);
     }
     Thread.sleep(QUIET.toMillis());
+    nodes.get(active).clearLeakedMetrics();
     return nodes.stream().map(Footprint::of).toList();
   }
 
