@@ -45,7 +45,6 @@
     <awssdk.version>2.59.7</awssdk.version>
     <hadoop.version>3.4.3</hadoop.version>
     <immutables.version>2.12.2</immutables.version>
-    <jmh.version>1.37</jmh.version>
     <s3proxy.version>4.1.0</s3proxy.version>
 
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -Xep:StringSplitter:OFF</errorprone>

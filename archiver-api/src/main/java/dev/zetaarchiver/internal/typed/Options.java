@@ -79,12 +79,6 @@ public final class Options {
     return value == null ? fallback : value;
   }
 
-  /** Returns the one of {@code choices} that was typed, spelled as in that list. */
-  public String choice(String name, String fallback, List<String> choices, String... aliases) {
-    String value = parsed(name, text -> parseChoice(text, choices), aliases);
-    return value == null ? fallback : value;
-  }
-
   /** Takes the options not yet asked for whose keys start with {@code prefix}, keys as typed. */
   public Map<String, String> startingWith(String prefix) {
     Map<String, String> taken = new LinkedHashMap<>();
@@ -162,14 +156,5 @@ public final class Options {
       }
     }
     throw new IllegalArgumentException("Write a whole number from " + min + " to " + max + ".");
-  }
-
-  private static String parseChoice(String text, List<String> choices) {
-    for (String choice : choices) {
-      if (Words.fold(choice).equals(Words.fold(text))) {
-        return choice;
-      }
-    }
-    throw new IllegalArgumentException(Suggestions.didYouMean(text, choices));
   }
 }

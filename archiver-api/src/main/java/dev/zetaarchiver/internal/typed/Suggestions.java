@@ -10,7 +10,7 @@ public final class Suggestions {
   /**
    * Returns the known name that is a few keystrokes away, or that holds or is part of the typed.
    */
-  public static Optional<String> closest(String typed, Collection<String> known) {
+  private static Optional<String> closest(String typed, Collection<String> known) {
     String word = Words.fold(typed);
     String best = null;
     int bestDistance = Integer.MAX_VALUE;

@@ -11,19 +11,11 @@ class OptionsTest {
   @Test
   void caseSeparatorsQuotesAndAliasesMakeNoDifference() {
     Options options =
-        Options.of(
-            Map.of(
-                "Path_Style_Access",
-                " 'Yes' ",
-                "fs.s3a.endpoint",
-                "e",
-                "sse",
-                "SSE_KMS",
-                "dfs.X",
-                "1"));
+        Options.of(Map.of("Path_Style_Access", " 'Yes' ", "fs.s3a.endpoint", "e", "dfs.X", "1"));
+
     assertThat(options.flag("path-style-access", false)).isTrue();
     assertThat(options.text("endpoint", "fs.s3a.endpoint")).isEqualTo("e");
-    assertThat(options.choice("sse", "none", List.of("none", "sse-kms"))).isEqualTo("sse-kms");
+
     assertThat(options.startingWith("dfs.")).isEqualTo(Map.of("dfs.X", "1"));
     options.rejectUnknown();
   }

@@ -47,7 +47,7 @@ public final class IndexEntry {
   }
 
   /** Returns the entry of a run that is not stored yet. */
-  public static IndexEntry unstored(RunSummary run) {
+  static IndexEntry unstored(RunSummary run) {
     return of(run, 0, 0);
   }
 

@@ -24,12 +24,14 @@ final class JobOverhead {
     int jobs = work.scaled(500);
     try (Engine agent = Engine.archivingTo(work, work.newFolder("archive"));
         Engine stock = Engine.stock(work)) {
+      // Until then the JIT compiler takes more CPU time than the jobs do.
       inTurns(agent, stock, jobs);
-      awaitArchived(agent, jobs);
+      inTurns(agent, stock, jobs);
+      awaitArchived(agent, 2 * jobs);
       double agentCpu = agent.cpuSeconds();
       double stockCpu = stock.cpuSeconds();
       Totals times = inTurns(agent, stock, jobs);
-      awaitArchived(agent, 2 * jobs);
+      awaitArchived(agent, 3 * jobs);
       agentCpu = (agent.cpuSeconds() - agentCpu) / jobs;
       stockCpu = (stock.cpuSeconds() - stockCpu) / jobs;
       String measure = "Time for " + jobs + " tiny real jobs, " + AT_ONCE + " at once";

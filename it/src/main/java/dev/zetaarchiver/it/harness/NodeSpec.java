@@ -54,10 +54,6 @@ public final class NodeSpec {
     return this;
   }
 
-  public NodeSpec withAgent() {
-    return agentFrom(Build.install());
-  }
-
   /** Uses the agent of another unpacked tarball. */
   public NodeSpec agentFrom(Path install) {
     agentJar = install.resolve("zeta-archiver-agent.jar");
@@ -103,10 +99,6 @@ public final class NodeSpec {
   public NodeSpec tuning(String... flags) {
     tuning = List.of(flags);
     return this;
-  }
-
-  public NodeSpec logLevel(String level) {
-    return jvm("-Dengine.log.level=" + level);
   }
 
   /** Also writes a log for each job under the home's logs/, which the engine then serves. */
