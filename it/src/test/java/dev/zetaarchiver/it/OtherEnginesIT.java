@@ -1,7 +1,6 @@
 package dev.zetaarchiver.it;
 
 import static dev.zetaarchiver.it.Answers.rows;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -15,9 +14,6 @@ import dev.zetaarchiver.it.harness.Node;
 import dev.zetaarchiver.it.harness.NodeSpec;
 import dev.zetaarchiver.it.harness.Wait;
 import java.io.IOException;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -58,7 +54,9 @@ class OtherEnginesIT {
   /** Release 2.3.8 has no web server, so a 2.3.13 with one method renamed stands in for it. */
   @Test
   void healthNamesAHookWhoseMethodIsGone() throws IOException {
-    Path patch = renameInPhysicalPlan("updateStateTimestamps", "recordStateTimestamps");
+    Path patch =
+        EnginePatch.rename(
+            "dag/physical/PhysicalPlan", "updateStateTimestamps", "recordStateTimestamps");
     Node node = cluster.start(new NodeSpec().classPath(patch));
 
     Job job = node.run(JobSpec.recovering("renamed", Fault.of("once")));
@@ -69,19 +67,5 @@ class OtherEnginesIT {
     JsonNode snapshot = new StoredRuns(node.defaultArchive()).only(job.id());
     assertThat(snapshot.get("jobStatus").asText()).isEqualTo("FINISHED");
     assertThat(snapshot.at("/history/firstFailure/message").asText()).contains("once");
-  }
-
-  /** The names are of one length, so the class file stays valid. */
-  private Path renameInPhysicalPlan(String from, String to) throws IOException {
-    String name = "org/apache/seatunnel/engine/server/dag/physical/PhysicalPlan.class";
-    Path patch = cluster.folder().resolve("patch");
-    Files.createDirectories(patch.resolve(name).getParent());
-    try (FileSystem jar = FileSystems.newFileSystem(Build.engineJar())) {
-      Files.writeString(
-          patch.resolve(name),
-          Files.readString(jar.getPath(name), ISO_8859_1).replace(from, to),
-          ISO_8859_1);
-    }
-    return patch;
   }
 }

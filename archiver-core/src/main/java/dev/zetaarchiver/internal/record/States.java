@@ -5,16 +5,16 @@ public final class States {
   static final String INITIALIZING = "INITIALIZING";
   static final String CREATED = "CREATED";
   static final String PENDING = "PENDING";
-  static final String SCHEDULED = "SCHEDULED";
+  public static final String SCHEDULED = "SCHEDULED";
   static final String DEPLOYING = "DEPLOYING";
   static final String RUNNING = "RUNNING";
-  static final String DOING_SAVEPOINT = "DOING_SAVEPOINT";
-  static final String SAVEPOINT_DONE = "SAVEPOINT_DONE";
+  public static final String DOING_SAVEPOINT = "DOING_SAVEPOINT";
+  public static final String SAVEPOINT_DONE = "SAVEPOINT_DONE";
   static final String CANCELING = "CANCELING";
   static final String CANCELED = "CANCELED";
   static final String FAILING = "FAILING";
   static final String FAILED = "FAILED";
-  static final String FINISHED = "FINISHED";
+  public static final String FINISHED = "FINISHED";
 
   /** The ending of a job that the engine lost without ending it. */
   public static final String UNKNOWABLE = "UNKNOWABLE";

@@ -9,6 +9,7 @@ import dev.zetaarchiver.internal.archive.Archive;
 import dev.zetaarchiver.internal.archive.ArchivedRun;
 import dev.zetaarchiver.internal.model.RunKey;
 import dev.zetaarchiver.internal.model.Snapshot;
+import dev.zetaarchiver.internal.record.States;
 import dev.zetaarchiver.internal.rest.ArchiveCalls.Patience;
 import java.io.IOException;
 import java.time.Clock;
@@ -54,7 +55,7 @@ final class JobInfoRoute {
 
   void serve(Exchange exchange, long jobId) throws RestException, IOException {
     Long runId = exchange.number("run");
-    ObjectNode own = engine == null ? null : engine.jobInfo(jobId).orElse(null);
+    ObjectNode own = engineAnswer(jobId);
     Run run;
     try {
       run = finder.find(jobId, runId).orElse(null);
@@ -67,9 +68,13 @@ final class JobInfoRoute {
     }
     if (engine != null && own == null && run != null && run.held()) {
       // The job may have been submitted between the two looks.
-      own = engine.jobInfo(jobId).orElse(null);
+      own = engineAnswer(jobId);
     }
     Snapshot snapshot = run == null ? null : run.snapshot();
+
+    if (run != null && run.held() && own != null && snapshot != null && isStranded(own)) {
+      own = null;
+    }
     if (run != null && run.held() && own != null) {
       exchange.sendJson(extend(own, run, ZoneId.systemDefault()));
     } else if (own != null && runId == null) {
@@ -80,6 +85,24 @@ final class JobInfoRoute {
       throw run.archiveError();
     } else {
       exchange.sendJson(JsonNodeFactory.instance.objectNode().put("jobId", Long.toString(jobId)));
+    }
+  }
+
+  /** A job that a new master could not restore has no status in the engine, and no end. */
+  private static boolean isStranded(ObjectNode own) {
+    return own.path("jobStatus").asText().equals(States.UNKNOWABLE)
+        && !own.hasNonNull("finishTime");
+  }
+
+  /** The engine may also fail on such a job. */
+  private @Nullable ObjectNode engineAnswer(long jobId) throws RestException {
+    try {
+      return engine == null ? null : engine.jobInfo(jobId).orElse(null);
+    } catch (RuntimeException e) {
+      if (finder.find(jobId, null).map(Run::snapshot).isPresent()) {
+        return null;
+      }
+      throw e;
     }
   }
 

@@ -79,7 +79,8 @@ final class RunFinder {
             .runId(held.runId())
             .finishTime(held.finishTime())
             .archiveConsulted(false);
-    if (held.finishTime() != null) {
+    // A job that a new master could not restore stays among the running ones after we archive it.
+    if (held.finishTime() != null || held.history() == null) {
       try {
         Snapshot snapshot = findSnapshot(jobId, held.runId(), Patience.BRIEF, run);
         if (snapshot != null && (held.runId() != null || endedTogether(held, snapshot))) {

@@ -50,7 +50,10 @@ public final class Hooks {
     switch (hook) {
       case JOB_START:
         jobStarted(
-            (JobMaster) self, (Long) arguments[0], (Boolean) arguments[1], arguments[2] != null);
+            (JobMaster) self,
+            (Long) arguments[0],
+            (Boolean) arguments[1],
+            (Throwable) arguments[2]);
         break;
       case JOB_STATE:
         jobEntered(jobId((PhysicalPlan) self), ((Enum<?>) arguments[0]).name());
@@ -112,10 +115,18 @@ public final class Hooks {
     }
   }
 
-  private void jobStarted(JobMaster master, long runId, boolean takenOver, boolean threw) {
+  private void jobStarted(
+      JobMaster master, long runId, boolean takenOver, @Nullable Throwable thrown) {
     PhysicalPlan plan = master.getPhysicalPlan();
+    if (plan == null && takenOver && thrown != null) {
+      RunKey key = RunKey.of(master.getJobImmutableInformation().getJobId(), runId);
+      EngineFailure failure = EngineFailures.ofJob(thrown);
+      offer(
+          null, weight(null), events -> events.restoreFailed(key, failure, master::getJobDAGInfo));
+      queue.wake();
+    }
     // The engine keeps nothing of a submission that it refuses.
-    if (plan == null || (threw && !takenOver)) {
+    if (plan == null || (thrown != null && !takenOver)) {
       return;
     }
     Map<Integer, Integer> maxRestores = new HashMap<>();

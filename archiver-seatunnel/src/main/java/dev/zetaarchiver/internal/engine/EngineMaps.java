@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -71,6 +72,11 @@ public final class EngineMaps {
 
   public Optional<FinishedJob> finished(long jobId) {
     return Optional.ofNullable(finishedStates().get(jobId)).map(EngineMaps::read);
+  }
+
+  /** Returns the job's record if it is that of the run created at this time. */
+  public Optional<FinishedJob> finishedRun(long jobId, @Nullable Long createTime) {
+    return finished(jobId).filter(job -> Objects.equals(job.createTime(), createTime));
   }
 
   /** Fetches in batches, since each record may hold a long trace. */

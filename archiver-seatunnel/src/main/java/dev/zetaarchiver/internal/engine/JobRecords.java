@@ -7,6 +7,7 @@ import dev.zetaarchiver.internal.model.ImmutableSnapshot;
 import dev.zetaarchiver.internal.model.Snapshot;
 import dev.zetaarchiver.internal.record.Sanitizer;
 import java.time.ZoneId;
+import java.util.function.Supplier;
 import org.apache.seatunnel.engine.core.job.JobDAGInfo;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,10 @@ public final class JobRecords {
 
   /** Returns the job's record without a history. A part that cannot be read is left out. */
   public Snapshot record(FinishedJob job, long runId) {
+    return record(job, runId, () -> maps.finishedDag(job.jobId()));
+  }
+
+  private Snapshot record(FinishedJob job, long runId, Supplier<@Nullable JobDAGInfo> dagSource) {
     ImmutableSnapshot.Builder snapshot =
         ImmutableSnapshot.builder()
             .jobId(job.jobId())
@@ -41,7 +46,7 @@ public final class JobRecords {
             .timeZone(ZoneId.systemDefault().getId())
             .errorMsg(job.error());
     try {
-      JobDAGInfo dag = maps.finishedDag(job.jobId());
+      JobDAGInfo dag = dagSource.get();
       if (dag != null) {
         ObjectNode json =
             new EngineJson(nodeEngine).finished(dag, maps.finishedMetrics(job.jobId()));
@@ -67,7 +72,16 @@ public final class JobRecords {
    * @param lastCheckpoints the overview that a hook last saw, if any
    */
   public Snapshot forArchive(FinishedJob job, long runId, @Nullable Object lastCheckpoints) {
-    Snapshot snapshot = record(job, runId);
+    return forArchive(job, runId, lastCheckpoints, () -> maps.finishedDag(job.jobId()));
+  }
+
+  /** The same, for a job whose DAG the engine has not stored. */
+  public Snapshot forArchive(
+      FinishedJob job,
+      long runId,
+      @Nullable Object lastCheckpoints,
+      Supplier<@Nullable JobDAGInfo> dag) {
+    Snapshot snapshot = record(job, runId, dag);
     try {
       Object overview = lastCheckpoints != null ? lastCheckpoints : maps.checkpoints(job.jobId());
       if (overview != null) {

@@ -13,11 +13,12 @@ import dev.zetaarchiver.internal.record.States;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.seatunnel.engine.core.job.JobDAGInfo;
 
 /** Makes the snapshot of each run that is over, once its last failures have their facts. */
 public final class Endings {
@@ -57,11 +58,7 @@ public final class Endings {
   /** Takes the engine's record at once, before it expires or another run replaces it. */
   void begin(OpenRun run) {
     Snapshot head = run.head();
-    FinishedJob finished =
-        engine
-            .finished(head.jobId())
-            .filter(job -> Objects.equals(job.createTime(), head.createTime()))
-            .orElse(null);
+    FinishedJob finished = engine.finishedRun(head.jobId(), head.createTime()).orElse(null);
     Snapshot record =
         finished == null
             ? lost(run)
@@ -70,10 +67,17 @@ public final class Endings {
     if (finished != null && finished.timesLost()) {
       record = withOwnTimes(record, run.history());
     }
-    run.recorder.ended(
-        record.jobStatus(),
-        record.finishTime(),
-        finished == null ? Collections.emptyMap() : finished.pipelineStates());
+    hold(run, record, finished == null ? Collections.emptyMap() : finished.pipelineStates());
+  }
+
+  /** Ends a run with a record that the engine did not make. */
+  void begin(OpenRun run, FinishedJob ending, Supplier<JobDAGInfo> dag) {
+    hold(run, records.forArchive(ending, run.head().runId(), null, dag), Collections.emptyMap());
+  }
+
+  private void hold(OpenRun run, Snapshot record, Map<Integer, String> pipelineStates) {
+    Snapshot head = run.head();
+    run.recorder.ended(record.jobStatus(), record.finishTime(), pipelineStates);
     if (run.awaitsFacts()) {
       maps.putLive(head.withHistory(run.history()));
     }
@@ -90,7 +94,7 @@ public final class Endings {
   private static Snapshot withOwnTimes(Snapshot record, RunHistory history) {
     Map<String, Long> times = history.stateTimestamps();
     return record
-        .withStartTime(times.get("SCHEDULED"))
+        .withStartTime(times.get(States.SCHEDULED))
         .withFinishTime(times.getOrDefault(record.jobStatus(), System.currentTimeMillis()));
   }
 

@@ -20,7 +20,7 @@ final class OpenRun {
 
   final RunRecorder recorder;
 
-  /** Null for a run that was found in the live map, its job being gone. */
+  /** Null for a run that was found in the live map, its job being gone or not restored. */
   final @Nullable WatchedJob job;
 
   private final Snapshot head;

@@ -8,6 +8,7 @@ import dev.zetaarchiver.internal.cluster.CauseExchange;
 import dev.zetaarchiver.internal.cluster.HistoryMaps;
 import dev.zetaarchiver.internal.cluster.Membership;
 import dev.zetaarchiver.internal.engine.EngineMaps;
+import dev.zetaarchiver.internal.engine.FinishedJob;
 import dev.zetaarchiver.internal.format.EncodedSnapshot;
 import dev.zetaarchiver.internal.model.FailureSource;
 import dev.zetaarchiver.internal.model.ImmutableSnapshot;
@@ -32,7 +33,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.seatunnel.engine.core.job.JobDAGInfo;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the histories of this master's runs, from the engine's events. For one thread. */
@@ -42,6 +45,7 @@ public final class Recorder implements EngineEvents {
   private final HistoryMaps maps;
   private final CauseExchange causes;
   private final Endings endings;
+  private final Takeovers takeovers;
   private final Map<Long, OpenRun> runs = new HashMap<>();
   private final Map<Long, RunHistory> published = new ConcurrentHashMap<>();
   private Set<Long> goneAtLastLook = Collections.emptySet();
@@ -57,6 +61,7 @@ public final class Recorder implements EngineEvents {
     this.maps = maps;
     this.causes = causes;
     this.endings = endings;
+    this.takeovers = new Takeovers(engine);
   }
 
   /** Returns the histories of the running jobs, by job id. Any thread may read it. */
@@ -106,31 +111,37 @@ public final class Recorder implements EngineEvents {
     if (history == null) {
       recorder.markIncomplete();
     }
-    if (engine
-        .finished(key.jobId())
-        .filter(record -> record.createTime() == job.createTime())
-        .isPresent()) {
-      // The old master had ended the job. What the new one does to it is only cleaning up.
+    if (takeovers.hasRecord(head)) {
       end(run);
     } else {
-      takeOver(job, recorder, at);
+      takeovers.catchUp(job, recorder, at);
     }
   }
 
-  private void takeOver(WatchedJob job, RunRecorder recorder, long at) {
-    long jobId = job.key().jobId();
-    job.maxRestores()
-        .keySet()
-        .forEach(
-            pipelineId -> engine.workers(jobId, pipelineId).forEach(job.workers()::putIfAbsent));
-    Object checkpoints = engine.checkpoints(jobId);
-    if (checkpoints != null && job.checkpoints() == null) {
-      job.checkpoints(checkpoints);
+  @Override
+  public void restoreFailed(RunKey key, EngineFailure failure, Supplier<JobDAGInfo> dag) {
+    OpenRun run =
+        maps.live(key.jobId())
+            .filter(live -> live.key().equals(key))
+            .map(this::reopen)
+            .orElse(null);
+    if (run == null) {
+      return;
     }
-    recorder.masterChanged(
-        at,
-        engine.jobTimestamps(jobId),
-        pipelineId -> engine.pipelineTimestamps(jobId, pipelineId));
+    if (takeovers.hasRecord(run.head())) {
+      end(run);
+      return;
+    }
+    takeovers.catchUp(key.jobId(), run.recorder, failure.report().timestamp());
+    Optional<FinishedJob> ending = Takeovers.strandedEnding(run);
+    if (ending.isPresent()) {
+      endings.begin(run, ending.get(), dag);
+    } else {
+      // The next master may yet restore it, so it stays open.
+      runs.put(key.jobId(), run);
+      run.changed = true;
+      record(run, failure, null);
+    }
   }
 
   @Override
@@ -145,15 +156,18 @@ public final class Recorder implements EngineEvents {
 
   @Override
   public void failed(WatchedJob job, EngineFailure failure) {
-    OpenRun run = changing(job);
-    Throwable thrown = failure.thrown();
-    String trace = thrown == null ? failure.report().trace() : CauseExchange.format(thrown);
     Address worker =
         failure.worker() == null
                 && failure.taskGroup() != null
                 && failure.report().source() != FailureSource.DEPLOY
             ? job.workers().get(failure.taskGroup())
             : failure.worker();
+    record(changing(job), failure, worker);
+  }
+
+  private void record(OpenRun run, EngineFailure failure, @Nullable Address worker) {
+    Throwable thrown = failure.thrown();
+    String trace = thrown == null ? failure.report().trace() : CauseExchange.format(thrown);
     FailureReport report =
         failure
             .report()
@@ -249,20 +263,23 @@ public final class Recorder implements EngineEvents {
   }
 
   private void endUnwatched(Snapshot live) {
-    RunHistory history = live.history();
-    OpenRun open = runs.get(live.jobId());
-    if (open != null) {
-      end(open);
-    } else if (history != null) {
-      end(
-          new OpenRun(
-              live,
-              RunRecorder.resume(
-                  live.key(), history, Collections.emptyMap(), settings.transitionHistorySize()),
-              null));
+    OpenRun run = runs.containsKey(live.jobId()) ? runs.get(live.jobId()) : reopen(live);
+    if (run != null) {
+      end(run);
     } else {
       maps.removeLive(live.jobId());
     }
+  }
+
+  private @Nullable OpenRun reopen(Snapshot live) {
+    RunHistory history = live.history();
+    return history == null
+        ? null
+        : new OpenRun(
+            live,
+            RunRecorder.resume(
+                live.key(), history, Collections.emptyMap(), settings.transitionHistorySize()),
+            null);
   }
 
   private void end(OpenRun run) {

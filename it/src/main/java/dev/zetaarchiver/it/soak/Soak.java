@@ -57,6 +57,8 @@ public final class Soak {
   private NodeSpec spec() {
     return new NodeSpec()
         .ownHome()
+        // Or a full collection leaves filler objects, which would pass for live ones.
+        .jvm("-XX:MarkSweepDeadRatio=0")
         .engine("history-job-expire-minutes: 1")
         .archive(s3.archiveYaml("soak"));
   }

@@ -1,0 +1,74 @@
+package dev.zetaarchiver.it;
+
+import static dev.zetaarchiver.it.Answers.awaitFailures;
+import static dev.zetaarchiver.it.Answers.column;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.zetaarchiver.it.connector.Fault;
+import dev.zetaarchiver.it.harness.Cluster;
+import dev.zetaarchiver.it.harness.Job;
+import dev.zetaarchiver.it.harness.JobSpec;
+import dev.zetaarchiver.it.harness.Node;
+import dev.zetaarchiver.it.harness.NodeSpec;
+import dev.zetaarchiver.it.harness.Rest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** Jobs that a new master cannot restore, and that the engine then counts as running for ever. */
+class FailedRestoreIT {
+  @AutoClose private final Cluster cluster = new Cluster("failed-restore");
+
+  @Test
+  void jobThatFinishedButGotNoRecordIsArchived() throws IOException {
+    // This master stops just short of storing a record, which a kill can hit only by chance.
+    Path patch = EnginePatch.rename("master/JobMaster", "storeJobInfo", "storeJobInfX");
+    List<Node> nodes =
+        cluster.startAll(
+            new NodeSpec().master().classPath(patch),
+            new NodeSpec().master(),
+            new NodeSpec().worker());
+    Job job = nodes.get(0).submit(JobSpec.recovering("stranded", Fault.of("once")));
+    nodes.get(0).awaitLog(job.id() + ") turned from state RUNNING to FINISHED");
+
+    nodes.get(0).kill();
+
+    Rest heir = nodes.get(1).rest();
+    heir.awaitArchived(job.id());
+    assertThat(nodes.get(1).log()).contains(job.id() + " init failed");
+    JsonNode info = heir.jobInfo(job.id());
+    assertThat(info.get("jobStatus").asText()).isEqualTo("FINISHED");
+    assertThat(info.at("/metrics/SinkWriteCount").asInt()).isPositive();
+    assertThat(info.at("/jobDag/vertexInfoMap")).hasSize(2);
+    assertThat(column(heir.failures(job.id()).get("failures"), "message")).containsExactly("once");
+    assertThat(heir.health().at("/maps/live").asInt(-1)).isZero();
+  }
+
+  @Test
+  void unfinishedJobGetsAnEngineFailureAndIsArchivedAtTheShutdown() throws IOException {
+    List<Node> nodes =
+        cluster.startAll(new NodeSpec().master(), new NodeSpec().master(), new NodeSpec().worker());
+    Job job = nodes.get(0).submit(JobSpec.streaming("no connector")).awaitAttempt(0);
+    Node heir = nodes.get(1);
+    // Not /job-info, for which the engine would load the connector.
+    heir.rest()
+        .await(
+            "/job-info/" + job.id() + "/failures",
+            answer -> answer.at("/attempts/0").hasNonNull("attemptRunningAt"));
+    Files.delete(heir.home().resolve("connectors/connector-scripted.jar"));
+
+    nodes.get(0).kill();
+
+    JsonNode failures = awaitFailures(heir.rest(), job, 1).get("failures");
+    assertThat(column(failures, "source")).containsExactly("ENGINE");
+    assertThat(failures.at("/0/exceptionType").asText()).contains("Exception");
+    heir.stop();
+    JsonNode snapshot = new StoredRuns(heir.defaultArchive()).only(job.id());
+    assertThat(snapshot.get("jobStatus").asText()).isEqualTo("UNKNOWABLE");
+    assertThat(snapshot.at("/history/failures")).isEqualTo(failures);
+  }
+}
