@@ -12,6 +12,7 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <skipTests>false</skipTests>
   </properties>
 
   <dependencies>
@@ -158,6 +159,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <forkCount>2</forkCount>
+          <!-- Unlike Surefire, Failsafe ignores -DskipTests. -->
+          <skipITs>${skipTests}</skipITs>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
         </configuration>
         <executions>
