@@ -14,7 +14,6 @@ import dev.zetaarchiver.it.harness.Cluster;
 import dev.zetaarchiver.it.harness.Job;
 import dev.zetaarchiver.it.harness.JobSpec;
 import dev.zetaarchiver.it.harness.Node;
-import dev.zetaarchiver.it.harness.NodeSpec;
 import dev.zetaarchiver.it.harness.Rest;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -37,12 +36,9 @@ class ClusterHistoryIT {
   @BeforeAll
   static void start() {
     cluster = new Cluster("history");
-    String settings = "stuck-after: 2s\ntransition-history-size: 8";
+
     List<Node> nodes =
-        cluster.startAll(
-            new NodeSpec().master().archive(settings),
-            new NodeSpec().master().archive(settings),
-            new NodeSpec().worker().archive(settings));
+        cluster.startTwoMastersAndAWorker("stuck-after: 2s\ntransition-history-size: 8");
     master = nodes.get(0);
     standby = nodes.get(1).rest();
     worker = nodes.get(2);

@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.zetaarchiver.it.connector.Fault;
+import dev.zetaarchiver.it.connector.Script;
 import dev.zetaarchiver.it.harness.Cluster;
 import dev.zetaarchiver.it.harness.Job;
 import dev.zetaarchiver.it.harness.JobSpec;
 import dev.zetaarchiver.it.harness.Node;
 import dev.zetaarchiver.it.harness.NodeSpec;
-import dev.zetaarchiver.it.harness.Rest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,34 +24,43 @@ class FailedRestoreIT {
   @AutoClose private final Cluster cluster = new Cluster("failed-restore");
 
   @Test
-  void jobThatFinishedButGotNoRecordIsArchived() throws IOException {
-    // This master stops just short of storing a record, which a kill can hit only by chance.
-    Path patch = EnginePatch.rename("master/JobMaster", "storeJobInfo", "storeJobInfX");
-    List<Node> nodes =
-        cluster.startAll(
-            new NodeSpec().master().classPath(patch),
-            new NodeSpec().master(),
-            new NodeSpec().worker());
-    Job job = nodes.get(0).submit(JobSpec.recovering("stranded", Fault.of("once")));
-    nodes.get(0).awaitLog(job.id() + ") turned from state RUNNING to FINISHED");
+  void jobThatFinishedButGotNoRecordIsArchivedAndAnsweredByEveryNode() throws IOException {
+    Job job = strand(new NodeSpec().master(), JobSpec.recovering("stranded", Fault.of("once")));
 
-    nodes.get(0).kill();
+    for (Node node : cluster.nodes().subList(1, 3)) {
+      JsonNode info = node.rest().await("/job-info/" + job.id(), answer -> answer.has("archived"));
+      assertThat(info.get("jobStatus").asText()).isEqualTo("FINISHED");
+      assertThat(info.at("/metrics/SinkWriteCount").asInt()).isPositive();
+      assertThat(info.at("/jobDag/vertexInfoMap")).hasSize(2);
+      assertThat(column(node.rest().failures(job.id()).get("failures"), "message"))
+          .containsExactly("once");
+      assertThat(node.rest().health().at("/maps/live").asInt(-1)).isZero();
+    }
+  }
 
-    Rest heir = nodes.get(1).rest();
-    heir.awaitArchived(job.id());
-    assertThat(nodes.get(1).log()).contains(job.id() + " init failed");
-    JsonNode info = heir.jobInfo(job.id());
+  @Test
+  void suchAJobIsArchivedEvenIfNobodyRecordedIt() throws IOException {
+    Job job =
+        strand(
+            new NodeSpec().master().withoutAgent(),
+            JobSpec.batch("unwatched").pipelines(new Script(), new Script()));
+
+    JsonNode info =
+        cluster
+            .nodes()
+            .get(1)
+            .rest()
+            .await("/job-info/" + job.id(), answer -> answer.has("archived"));
+    assertThat(info.get("jobName").asText()).isEqualTo("unwatched");
     assertThat(info.get("jobStatus").asText()).isEqualTo("FINISHED");
-    assertThat(info.at("/metrics/SinkWriteCount").asInt()).isPositive();
-    assertThat(info.at("/jobDag/vertexInfoMap")).hasSize(2);
-    assertThat(column(heir.failures(job.id()).get("failures"), "message")).containsExactly("once");
-    assertThat(heir.health().at("/maps/live").asInt(-1)).isZero();
+    assertThat(info.at("/diagnostics/incomplete").asBoolean()).isTrue();
+    assertThat(column(info.at("/diagnostics/pipelines"), "pipelineStatus"))
+        .containsExactly("FINISHED", "FINISHED");
   }
 
   @Test
   void unfinishedJobGetsAnEngineFailureAndIsArchivedAtTheShutdown() throws IOException {
-    List<Node> nodes =
-        cluster.startAll(new NodeSpec().master(), new NodeSpec().master(), new NodeSpec().worker());
+    List<Node> nodes = cluster.startTwoMastersAndAWorker("");
     Job job = nodes.get(0).submit(JobSpec.streaming("no connector")).awaitAttempt(0);
     Node heir = nodes.get(1);
     // Not /job-info, for which the engine would load the connector.
@@ -70,5 +79,18 @@ class FailedRestoreIT {
     JsonNode snapshot = new StoredRuns(heir.defaultArchive()).only(job.id());
     assertThat(snapshot.get("jobStatus").asText()).isEqualTo("UNKNOWABLE");
     assertThat(snapshot.at("/history/failures")).isEqualTo(failures);
+  }
+
+  /** The first master stops just short of storing a record, which a kill can hit only by chance. */
+  private Job strand(NodeSpec first, JobSpec spec) throws IOException {
+    Path patch = EnginePatch.rename("master/JobMaster", "storeJobInfo", "storeJobInfX");
+    List<Node> nodes =
+        cluster.startAll(first.classPath(patch), new NodeSpec().master(), new NodeSpec().worker());
+    Job job = nodes.get(0).submit(spec);
+    nodes.get(0).awaitLog(job.id() + ") turned from state RUNNING to FINISHED");
+    nodes.get(0).kill();
+    nodes.get(1).awaitLog(job.id() + " init failed");
+    nodes.get(1).rest().awaitArchived(job.id());
+    return job;
   }
 }

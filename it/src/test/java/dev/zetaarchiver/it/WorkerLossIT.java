@@ -10,7 +10,6 @@ import dev.zetaarchiver.it.harness.Cluster;
 import dev.zetaarchiver.it.harness.Job;
 import dev.zetaarchiver.it.harness.JobSpec;
 import dev.zetaarchiver.it.harness.Node;
-import dev.zetaarchiver.it.harness.NodeSpec;
 import dev.zetaarchiver.it.harness.Rest;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -30,12 +29,8 @@ class WorkerLossIT {
   @BeforeAll
   static void start() {
     cluster = new Cluster("worker-loss");
-    String settings = "stuck-after: 2s";
-    List<Node> nodes =
-        cluster.startAll(
-            new NodeSpec().master().archive(settings),
-            new NodeSpec().master().archive(settings),
-            new NodeSpec().worker().archive(settings));
+
+    List<Node> nodes = cluster.startTwoMastersAndAWorker("stuck-after: 2s");
     master = nodes.get(0);
     standby = nodes.get(1).rest();
     worker = nodes.get(2);

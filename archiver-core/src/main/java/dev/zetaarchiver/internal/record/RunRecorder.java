@@ -40,10 +40,10 @@ public final class RunRecorder {
   /**
    * Starts a history, in which the job and its pipelines are INITIALIZING.
    *
-   * @param maxRestores the restore limit by pipeline id
+   * @param maxRestores the restore limit by pipeline id, null where it is unknown
    */
   public static RunRecorder start(
-      RunKey run, Map<Integer, Integer> maxRestores, int transitionLimit) {
+      RunKey run, Map<Integer, ? extends @Nullable Integer> maxRestores, int transitionLimit) {
     RunRecorder recorder =
         new RunRecorder(new StateTrack(run.runId(), transitionLimit), new FailureLog(run.jobId()));
     recorder.addPipelines(run, maxRestores, transitionLimit);
@@ -52,7 +52,10 @@ public final class RunRecorder {
 
   /** Goes on with a history that another master began. */
   public static RunRecorder resume(
-      RunKey run, RunHistory history, Map<Integer, Integer> maxRestores, int transitionLimit) {
+      RunKey run,
+      RunHistory history,
+      Map<Integer, ? extends @Nullable Integer> maxRestores,
+      int transitionLimit) {
     RunRecorder recorder =
         new RunRecorder(
             new StateTrack(history.jobStatus(), history, transitionLimit),
@@ -79,7 +82,8 @@ public final class RunRecorder {
     return recorder;
   }
 
-  private void addPipelines(RunKey run, Map<Integer, Integer> maxRestores, int transitionLimit) {
+  private void addPipelines(
+      RunKey run, Map<Integer, ? extends @Nullable Integer> maxRestores, int transitionLimit) {
     int attemptLimit = attemptLimit(maxRestores.size());
     maxRestores.forEach(
         (id, max) ->

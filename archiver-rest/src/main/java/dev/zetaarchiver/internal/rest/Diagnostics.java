@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.zetaarchiver.internal.model.RunHistory;
 import dev.zetaarchiver.internal.model.Snapshot;
+import dev.zetaarchiver.internal.record.States;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the {@code diagnostics} block of {@code /job-info}. */
@@ -44,7 +45,7 @@ final class Diagnostics {
 
   /** The engine prints the entry into SCHEDULED, but only to the second. */
   private static @Nullable Long startTime(@Nullable RunHistory history, JsonNode jobInfo) {
-    Long exact = history == null ? null : history.stateTimestamps().get("SCHEDULED");
+    Long exact = history == null ? null : history.stateTimestamps().get(States.SCHEDULED);
     return exact != null ? exact : JobInfos.parse(jobInfo.path("startTime"));
   }
 }

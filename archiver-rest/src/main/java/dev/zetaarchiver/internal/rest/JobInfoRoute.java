@@ -9,7 +9,6 @@ import dev.zetaarchiver.internal.archive.Archive;
 import dev.zetaarchiver.internal.archive.ArchivedRun;
 import dev.zetaarchiver.internal.model.RunKey;
 import dev.zetaarchiver.internal.model.Snapshot;
-import dev.zetaarchiver.internal.record.States;
 import dev.zetaarchiver.internal.rest.ArchiveCalls.Patience;
 import java.io.IOException;
 import java.time.Clock;
@@ -72,9 +71,6 @@ final class JobInfoRoute {
     }
     Snapshot snapshot = run == null ? null : run.snapshot();
 
-    if (run != null && run.held() && own != null && snapshot != null && isStranded(own)) {
-      own = null;
-    }
     if (run != null && run.held() && own != null) {
       exchange.sendJson(extend(own, run, ZoneId.systemDefault()));
     } else if (own != null && runId == null) {
@@ -88,22 +84,8 @@ final class JobInfoRoute {
     }
   }
 
-  /** A job that a new master could not restore has no status in the engine, and no end. */
-  private static boolean isStranded(ObjectNode own) {
-    return own.path("jobStatus").asText().equals(States.UNKNOWABLE)
-        && !own.hasNonNull("finishTime");
-  }
-
-  /** The engine may also fail on such a job. */
-  private @Nullable ObjectNode engineAnswer(long jobId) throws RestException {
-    try {
-      return engine == null ? null : engine.jobInfo(jobId).orElse(null);
-    } catch (RuntimeException e) {
-      if (finder.find(jobId, null).map(Run::snapshot).isPresent()) {
-        return null;
-      }
-      throw e;
-    }
+  private @Nullable ObjectNode engineAnswer(long jobId) {
+    return engine == null ? null : engine.jobInfo(jobId).orElse(null);
   }
 
   private ObjectNode extend(ObjectNode info, Run run, ZoneId zone) throws RestException {

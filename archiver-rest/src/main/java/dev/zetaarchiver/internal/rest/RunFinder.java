@@ -79,8 +79,7 @@ final class RunFinder {
             .runId(held.runId())
             .finishTime(held.finishTime())
             .archiveConsulted(false);
-    // A job that a new master could not restore stays among the running ones after we archive it.
-    if (held.finishTime() != null || held.history() == null) {
+    if (held.finishTime() != null) {
       try {
         Snapshot snapshot = findSnapshot(jobId, held.runId(), Patience.BRIEF, run);
         if (snapshot != null && (held.runId() != null || endedTogether(held, snapshot))) {

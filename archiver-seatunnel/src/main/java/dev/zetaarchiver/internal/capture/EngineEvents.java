@@ -1,8 +1,5 @@
 package dev.zetaarchiver.internal.capture;
 
-import dev.zetaarchiver.internal.model.RunKey;
-import java.util.function.Supplier;
-import org.apache.seatunnel.engine.core.job.JobDAGInfo;
 import org.jspecify.annotations.Nullable;
 
 /** What the engine did, told in order on the recording thread. */
@@ -10,12 +7,7 @@ public interface EngineEvents {
   /** The engine has set a job up; one that is taken over was running under another master. */
   void jobStarted(WatchedJob job, boolean takenOver, long at);
 
-  /**
-   * A new master could not set up a job that was running under another.
-   *
-   * @param dag asks the engine for the job's DAG, and may throw
-   */
-  void restoreFailed(RunKey key, EngineFailure failure, Supplier<JobDAGInfo> dag);
+  void restoreFailed(UnrestoredJob unrestored);
 
   void jobEntered(WatchedJob job, String state, long at);
 

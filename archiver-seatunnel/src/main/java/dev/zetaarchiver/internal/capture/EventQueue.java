@@ -42,6 +42,11 @@ public final class EventQueue {
     return entries.add(new Entry(job, event, weight));
   }
 
+  /** Takes an event even if the queue is full: one that nothing makes up for, at most one a job. */
+  void force(Consumer<EngineEvents> event) {
+    entries.add(new Entry(null, event, 0));
+  }
+
   public @Nullable Entry poll() {
     Entry entry = entries.poll();
     if (entry != null) {

@@ -4,6 +4,7 @@ import com.hazelcast.cluster.Address;
 import dev.zetaarchiver.internal.engine.Members;
 import dev.zetaarchiver.internal.model.RunKey;
 import dev.zetaarchiver.internal.weave.Hook;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -119,10 +120,13 @@ public final class Hooks {
       JobMaster master, long runId, boolean takenOver, @Nullable Throwable thrown) {
     PhysicalPlan plan = master.getPhysicalPlan();
     if (plan == null && takenOver && thrown != null) {
-      RunKey key = RunKey.of(master.getJobImmutableInformation().getJobId(), runId);
-      EngineFailure failure = EngineFailures.ofJob(thrown);
-      offer(
-          null, weight(null), events -> events.restoreFailed(key, failure, master::getJobDAGInfo));
+      UnrestoredJob unrestored =
+          ImmutableUnrestoredJob.builder()
+              .job(watch(master.getJobImmutableInformation(), runId, Collections.emptyMap()))
+              .failure(EngineFailures.ofJob(thrown))
+              .dag(master::getJobDAGInfo)
+              .build();
+      queue.force(events -> events.restoreFailed(unrestored));
       queue.wake();
     }
     // The engine keeps nothing of a submission that it refuses.
@@ -133,15 +137,8 @@ public final class Hooks {
     for (SubPlan pipeline : plan.getPipelineList()) {
       maxRestores.put(pipeline.getPipelineId(), pipeline.getPipelineMaxRestoreNum());
     }
-    JobImmutableInformation information = plan.getJobImmutableInformation();
-    WatchedJob job =
-        new WatchedJob(
-            RunKey.of(information.getJobId(), runId),
-            information.getJobName(),
-            information.getCreateTime(),
-            maxRestores,
-            over -> jobs.remove(over.key().jobId(), over));
-    jobs.put(information.getJobId(), job);
+    WatchedJob job = watch(plan.getJobImmutableInformation(), runId, maxRestores);
+    jobs.put(job.key().jobId(), job);
     long at = System.currentTimeMillis();
     offer(job, 64L * maxRestores.size(), events -> events.jobStarted(job, takenOver, at));
     if (takenOver) {
@@ -152,6 +149,16 @@ public final class Hooks {
       }
       queue.wake();
     }
+  }
+
+  private WatchedJob watch(
+      JobImmutableInformation information, long runId, Map<Integer, Integer> maxRestores) {
+    return new WatchedJob(
+        RunKey.of(information.getJobId(), runId),
+        information.getJobName(),
+        information.getCreateTime(),
+        maxRestores,
+        over -> jobs.remove(over.key().jobId(), over));
   }
 
   private void recovered(PhysicalVertex vertex) {

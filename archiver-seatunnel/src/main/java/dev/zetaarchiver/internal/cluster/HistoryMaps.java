@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.seatunnel.engine.common.Constant;
@@ -25,24 +26,29 @@ import org.apache.seatunnel.engine.common.config.SeaTunnelConfig;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Our two Hazelcast maps. A run is in the live one while it runs, then in the ended one until the
- * backend has it. They hold only bytes, so a member without the agent can keep them. Only the
- * active master writes them.
+ * Our Hazelcast maps. A run is in the live one while it runs, then in the ended one until the
+ * backend has it. They hold only bytes and numbers, so a member without the agent can keep them.
+ * Only the active master writes them.
  */
 public final class HistoryMaps {
   private static final String LIVE = "zeta-archiver-live";
   private static final String ENDED = "zeta-archiver-ended";
+  private static final String STRANDED = "zeta-archiver-stranded";
 
   private final IMap<Long, byte[]> live;
 
   /** By job id and run id. No bytes mean that there was no room, and only the key was kept. */
   private final IMap<Long, HashMap<Long, byte[]>> ended;
 
+  /** Run ids by job id. Each stays for ever, like the engine's own entry for that run. */
+  private final IMap<Long, Long> stranded;
+
   private final Warnings warnings;
 
   public HistoryMaps(HazelcastInstance hazelcast, Warnings warnings) {
     live = hazelcast.getMap(LIVE);
     ended = hazelcast.getMap(ENDED);
+    stranded = hazelcast.getMap(STRANDED);
     this.warnings = warnings;
   }
 
@@ -55,7 +61,7 @@ public final class HistoryMaps {
                 .getHazelcastConfig()
                 .findMapConfig(Constant.IMAP_RUNNING_JOB_INFO)
                 .getBackupCount());
-    for (String name : Arrays.asList(LIVE, ENDED)) {
+    for (String name : Arrays.asList(LIVE, ENDED, STRANDED)) {
       config
           .getHazelcastConfig()
           .addMapConfig(
@@ -120,6 +126,15 @@ public final class HistoryMaps {
     } else {
       ended.set(key.jobId(), runs);
     }
+  }
+
+  /** Whether we have ended a run that the engine still counts as running. */
+  public boolean isStranded(RunKey key) {
+    return Objects.equals(stranded.get(key.jobId()), key.runId());
+  }
+
+  public void markStranded(RunKey key) {
+    stranded.set(key.jobId(), key.runId());
   }
 
   public ObjectNode sizes() {

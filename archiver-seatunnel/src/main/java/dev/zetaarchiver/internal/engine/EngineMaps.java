@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.seatunnel.engine.common.Constant;
@@ -46,15 +47,12 @@ public final class EngineMaps {
     return info == null ? null : info.getInitializationTimestamp();
   }
 
-  /** Asks whether the job is pending, running or finished, without waiting for the answer. */
-  public CompletableFuture<Boolean> holdsAsync(long jobId) {
-    return running()
-        .getAsync(jobId)
-        .toCompletableFuture()
-        .thenCombineAsync(
-            finishedStates().getAsync(jobId),
-            (running, finished) -> running != null || finished != null,
-            Runnable::run);
+  /** Asks whether the job is pending, running or finished. The result waits for the answer. */
+  public BooleanSupplier askWhetherHeld(long jobId) {
+    // Chaining the two would deserialize the values on a thread of Hazelcast's.
+    CompletableFuture<?> running = running().getAsync(jobId).toCompletableFuture();
+    CompletableFuture<?> finished = finishedStates().getAsync(jobId).toCompletableFuture();
+    return () -> running.join() != null || finished.join() != null;
   }
 
   public Set<Long> runningJobs() {
@@ -101,6 +99,17 @@ public final class EngineMaps {
     } catch (NoSuchFieldException e) {
       return new Enum<?>[0];
     }
+  }
+
+  /** Looks through the keys of all running jobs, so it is for rare occasions. */
+  public Set<Integer> pipelineIds(long jobId) {
+    Set<Integer> ids = new HashSet<>();
+    for (Object key : timestamps().keySet()) {
+      if (key instanceof PipelineLocation && ((PipelineLocation) key).getJobId() == jobId) {
+        ids.add(((PipelineLocation) key).getPipelineId());
+      }
+    }
+    return ids;
   }
 
   public Map<String, Long> pipelineTimestamps(long jobId, int pipelineId) {

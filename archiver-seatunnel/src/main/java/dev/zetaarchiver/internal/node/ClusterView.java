@@ -26,7 +26,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +70,11 @@ final class ClusterView implements EngineView {
   @Override
   public Optional<ObjectNode> jobInfo(long jobId) {
     Services node = services.get();
-    if (node.engine.runningRun(jobId) != null) {
+    Long running = node.engine.runningRun(jobId);
+    if (isStranded(node, jobId, running)) {
+      return Optional.empty();
+    }
+    if (running != null) {
       try {
         ObjectNode info = node.records.runningJobInfo(jobId);
         if (info.has("jobStatus")) {
@@ -105,6 +109,11 @@ final class ClusterView implements EngineView {
     return record;
   }
 
+  /** The engine has no status for such a run, or fails on it, so it counts as forgotten. */
+  private static boolean isStranded(Services node, long jobId, @Nullable Long running) {
+    return running != null && node.maps.isStranded(RunKey.of(jobId, running));
+  }
+
   /** Where the engine has lost a job's times, our snapshot is the better answer. */
   private static Optional<FinishedJob> finished(Services node, long jobId) {
     return node.engine.finished(jobId).filter(job -> !job.timesLost());
@@ -113,9 +122,9 @@ final class ClusterView implements EngineView {
   @Override
   public boolean holdsAnyRun(long jobId) {
     Services node = services.get();
-    CompletableFuture<Boolean> inEngine = node.engine.holdsAsync(jobId);
+    BooleanSupplier inEngine = node.engine.askWhetherHeld(jobId);
     return node.maps.hasEnded(jobId)
-        || inEngine.join()
+        || inEngine.getAsBoolean()
         || (node.courier != null && !node.courier.spool().find(jobId).isEmpty());
   }
 
@@ -123,6 +132,9 @@ final class ClusterView implements EngineView {
   public Optional<HeldRun> heldRun(long jobId) {
     Services node = services.get();
     Long running = node.engine.runningRun(jobId);
+    if (isStranded(node, jobId, running)) {
+      return Optional.empty();
+    }
     FinishedJob finished = running == null ? finished(node, jobId).orElse(null) : null;
     if (running == null && finished == null) {
       return Optional.empty();

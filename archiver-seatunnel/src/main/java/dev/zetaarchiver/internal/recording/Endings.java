@@ -112,6 +112,9 @@ public final class Endings {
           maps.ended(ending.record.key())
               .orElseGet(
                   () -> SnapshotCodec.encode(ending.record.withHistory(ending.run.history()))));
+      if (ending.run.stranded) {
+        maps.markStranded(ending.record.key());
+      }
       maps.removeLive(jobId);
       waiting.remove(jobId);
     }

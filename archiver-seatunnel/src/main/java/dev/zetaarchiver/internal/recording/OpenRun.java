@@ -20,7 +20,7 @@ final class OpenRun {
 
   final RunRecorder recorder;
 
-  /** Null for a run that was found in the live map, its job being gone or not restored. */
+  /** Null for a run that was found in the live map, its job being gone. */
   final @Nullable WatchedJob job;
 
   private final Snapshot head;
@@ -28,6 +28,9 @@ final class OpenRun {
 
   /** True while the live map lacks something that was recorded. */
   boolean changed;
+
+  /** True if the run is over although the engine will count it as running for ever. */
+  boolean stranded;
 
   private static final class Unexplained {
     final long sequence;

@@ -3,52 +3,37 @@ package dev.zetaarchiver.internal.recording;
 import com.hazelcast.cluster.Address;
 import dev.zetaarchiver.internal.capture.EngineEvents;
 import dev.zetaarchiver.internal.capture.EngineFailure;
+import dev.zetaarchiver.internal.capture.UnrestoredJob;
 import dev.zetaarchiver.internal.capture.WatchedJob;
 import dev.zetaarchiver.internal.cluster.CauseExchange;
 import dev.zetaarchiver.internal.cluster.HistoryMaps;
 import dev.zetaarchiver.internal.cluster.Membership;
 import dev.zetaarchiver.internal.engine.EngineMaps;
 import dev.zetaarchiver.internal.engine.FinishedJob;
-import dev.zetaarchiver.internal.format.EncodedSnapshot;
 import dev.zetaarchiver.internal.model.FailureSource;
-import dev.zetaarchiver.internal.model.ImmutableSnapshot;
 import dev.zetaarchiver.internal.model.RunHistory;
-import dev.zetaarchiver.internal.model.RunKey;
-import dev.zetaarchiver.internal.model.Snapshot;
 import dev.zetaarchiver.internal.record.Causes;
 import dev.zetaarchiver.internal.record.FailureReport;
-import dev.zetaarchiver.internal.record.RunRecorder;
-import dev.zetaarchiver.internal.record.Sanitizer;
-import dev.zetaarchiver.internal.record.States;
 import dev.zetaarchiver.internal.settings.ArchiveSettings;
 import java.time.Duration;
-import java.time.ZoneId;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
-import org.apache.seatunnel.engine.core.job.JobDAGInfo;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the histories of this master's runs, from the engine's events. For one thread. */
+/** Applies the engine's events to this master's runs. For one thread. */
 public final class Recorder implements EngineEvents {
   private final ArchiveSettings settings;
-  private final EngineMaps engine;
   private final HistoryMaps maps;
   private final CauseExchange causes;
   private final Endings endings;
   private final Takeovers takeovers;
-  private final Map<Long, OpenRun> runs = new HashMap<>();
-  private final Map<Long, RunHistory> published = new ConcurrentHashMap<>();
-  private Set<Long> goneAtLastLook = Collections.emptySet();
+  private final Openings openings;
+  private final OpenRuns runs;
+  private final Orphans orphans;
+  private final Map<Long, UnrestoredJob> unrestored = new HashMap<>();
 
   public Recorder(
       ArchiveSettings settings,
@@ -57,90 +42,63 @@ public final class Recorder implements EngineEvents {
       CauseExchange causes,
       Endings endings) {
     this.settings = settings;
-    this.engine = engine;
     this.maps = maps;
     this.causes = causes;
     this.endings = endings;
     this.takeovers = new Takeovers(engine);
+    this.openings = new Openings(maps, settings.transitionHistorySize());
+    this.runs = new OpenRuns(maps, causes, endings);
+    this.orphans = new Orphans(engine, maps, runs, openings, endings);
   }
 
   /** Returns the histories of the running jobs, by job id. Any thread may read it. */
   public Map<Long, RunHistory> running() {
-    return Collections.unmodifiableMap(published);
+    return runs.histories();
   }
 
   @Override
   public void jobStarted(WatchedJob job, boolean takenOver, long at) {
-    RunKey key = job.key();
-    endings.sealJob(key.jobId());
-    Optional<Snapshot> earlier = maps.live(key.jobId());
-    if (earlier.isPresent() && earlier.get().runId() != key.runId()) {
-      endUnwatched(earlier.get());
-      endings.sealJob(key.jobId());
-      earlier = Optional.empty();
-    }
-    if (takenOver && !earlier.isPresent()) {
-      // A master that dies as the job ends leaves it to be ended again.
-      earlier = maps.ended(key).map(EncodedSnapshot::snapshot);
-    }
-    int limit = settings.transitionHistorySize();
-    RunHistory history = earlier.map(Snapshot::history).orElse(null);
-    RunRecorder recorder =
-        history == null
-            ? RunRecorder.start(key, job.maxRestores(), limit)
-            : RunRecorder.resume(key, history, job.maxRestores(), limit);
-    Snapshot head =
-        ImmutableSnapshot.builder()
-            .jobId(key.jobId())
-            .runId(key.runId())
-            .jobName(job.name())
-            .jobStatus(States.UNKNOWABLE)
-            .createTime(job.createTime())
-            .finishTime(0)
-            .timeZone(ZoneId.systemDefault().getId())
-            .build();
-    OpenRun run = new OpenRun(Sanitizer.sanitize(head), recorder, job);
-    run.changed = true;
-    runs.put(key.jobId(), run);
-    if (!takenOver) {
-      if (history == null) {
-        recorder.created(at);
-      }
-      return;
-    }
-    if (history == null) {
-      recorder.markIncomplete();
-    }
-    if (takeovers.hasRecord(head)) {
-      end(run);
-    } else {
-      takeovers.catchUp(job, recorder, at);
+    unrestored.remove(job.key().jobId());
+    orphans.endEarlierRun(job.key());
+    OpenRun run =
+        takenOver ? openings.takenOver(job, job.maxRestores()) : openings.submitted(job, at);
+    runs.add(run);
+    if (takenOver && takeovers.hasRecord(run.head())) {
+      runs.end(run);
+    } else if (takenOver) {
+      takeovers.catchUp(job, run.recorder, at);
     }
   }
 
+  /** No other event follows, so this one is a due write, and is tried until it succeeds. */
   @Override
-  public void restoreFailed(RunKey key, EngineFailure failure, Supplier<JobDAGInfo> dag) {
-    OpenRun run =
-        maps.live(key.jobId())
-            .filter(live -> live.key().equals(key))
-            .map(this::reopen)
-            .orElse(null);
-    if (run == null) {
+  public void restoreFailed(UnrestoredJob job) {
+    unrestored.put(job.job().key().jobId(), job);
+  }
+
+  private void settle(UnrestoredJob restore) {
+    WatchedJob job = restore.job();
+    long jobId = job.key().jobId();
+    if (maps.isStranded(job.key())) {
+      unrestored.remove(jobId);
       return;
     }
-    if (takeovers.hasRecord(run.head())) {
-      end(run);
-      return;
-    }
-    takeovers.catchUp(key.jobId(), run.recorder, failure.report().timestamp());
+    orphans.endEarlierRun(job.key());
+    OpenRun run = openings.takenOver(job, takeovers.pipelines(jobId));
+    takeovers.catchUp(job, run.recorder, restore.failure().report().timestamp());
     Optional<FinishedJob> ending = Takeovers.strandedEnding(run);
-    if (ending.isPresent()) {
-      endings.begin(run, ending.get(), dag);
-    } else {
+    boolean hasRecord = takeovers.hasRecord(run.head());
+    run.stranded = hasRecord || ending.isPresent();
+    if (hasRecord) {
+      endings.begin(run);
+    } else if (ending.isPresent()) {
+      endings.begin(run, ending.get(), restore.dag());
+    }
+    unrestored.remove(jobId);
+    if (!run.stranded) {
       // The next master may yet restore it, so it stays open.
-      runs.put(key.jobId(), run);
-      run.changed = true;
-      record(run, failure, null);
+      runs.add(run);
+      record(run, restore.failure(), null);
     }
   }
 
@@ -185,7 +143,7 @@ public final class Recorder implements EngineEvents {
 
   @Override
   public void jobEnded(WatchedJob job) {
-    end(changing(job));
+    runs.end(changing(job));
   }
 
   @Override
@@ -195,101 +153,28 @@ public final class Recorder implements EngineEvents {
 
   /** Returns the writes that are due, a run each, so that one that fails holds up no other. */
   List<Runnable> dueWrites() {
-    List<Runnable> writes = new ArrayList<>();
-    for (OpenRun run : runs.values()) {
-      run.collectFacts(causes);
-      if (run.changed) {
-        writes.add(() -> publish(run));
-      }
-    }
-    endings
-        .waiting()
-        .forEach(
-            run -> {
-              run.collectFacts(causes);
-              if (!run.awaitsFacts()) {
-                writes.add(() -> endings.sealJob(run.head().jobId()));
-              }
-            });
+    List<Runnable> writes = runs.dueWrites();
+    unrestored.values().forEach(job -> writes.add(() -> settle(job)));
     return writes;
-  }
-
-  private void publish(OpenRun run) {
-    RunHistory history = run.history();
-    published.put(run.head().jobId(), history);
-    maps.putLive(run.head().withHistory(history));
-    run.changed = false;
   }
 
   /** Whether a failure's facts are probably about to arrive. */
   boolean expectsFacts(Duration within) {
-    return Stream.concat(runs.values().stream(), endings.waiting())
-        .anyMatch(run -> run.awaitsFactsYoungerThan(within));
+    return runs.expectsFacts(within);
   }
 
-  /**
-   * Ends the runs whose job is gone although we saw no end: a master died, or an event was lost.
-   */
   void endOrphans() {
-    Set<Long> gone = new HashSet<>(maps.liveJobs());
-    gone.addAll(runs.keySet());
-    gone.removeAll(engine.runningJobs());
-    endings.waiting().forEach(run -> gone.remove(run.head().jobId()));
-    for (long jobId : gone) {
-      OpenRun run = runs.get(jobId);
-      if (run == null) {
-        Optional<Snapshot> live = maps.live(jobId);
-        if (live.isPresent()) {
-          endUnwatched(live.get());
-        } else {
-          maps.removeLive(jobId);
-        }
-      } else if (goneAtLastLook.contains(jobId)) {
-        // At the first look its end may still be in the queue.
-        end(run);
-      }
-    }
-    goneAtLastLook = gone;
+    orphans.endAll();
   }
 
   /** Ends the running jobs as they stand, for when they end with this node. */
   void abandonRunning() {
-    new ArrayList<>(runs.values()).forEach(this::end);
+    runs.endAll();
   }
 
   /** Waits for no more facts. */
   void sealAll() {
     endings.waiting().forEach(run -> endings.sealJob(run.head().jobId()));
-  }
-
-  private void endUnwatched(Snapshot live) {
-    OpenRun run = runs.containsKey(live.jobId()) ? runs.get(live.jobId()) : reopen(live);
-    if (run != null) {
-      end(run);
-    } else {
-      maps.removeLive(live.jobId());
-    }
-  }
-
-  private @Nullable OpenRun reopen(Snapshot live) {
-    RunHistory history = live.history();
-    return history == null
-        ? null
-        : new OpenRun(
-            live,
-            RunRecorder.resume(
-                live.key(), history, Collections.emptyMap(), settings.transitionHistorySize()),
-            null);
-  }
-
-  private void end(OpenRun run) {
-    run.collectFacts(causes);
-    endings.begin(run);
-    runs.remove(run.head().jobId());
-    published.remove(run.head().jobId());
-    if (run.job != null) {
-      run.job.close();
-    }
   }
 
   /** Returns the job's run, opening it if the event that began it was lost. */

@@ -9,8 +9,11 @@ import dev.zetaarchiver.internal.model.RunHistory;
 import dev.zetaarchiver.internal.model.Snapshot;
 import dev.zetaarchiver.internal.record.RunRecorder;
 import dev.zetaarchiver.internal.record.States;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Learns from the engine's maps what an earlier master did to a run and did not live to record. */
 final class Takeovers {
@@ -25,6 +28,13 @@ final class Takeovers {
     return engine.finishedRun(head.jobId(), head.createTime()).isPresent();
   }
 
+  /** Returns the pipelines of a job that has no plan, with their restore limits unknown. */
+  Map<Integer, @Nullable Integer> pipelines(long jobId) {
+    Map<Integer, @Nullable Integer> pipelines = new HashMap<>();
+    engine.pipelineIds(jobId).forEach(id -> pipelines.put(id, null));
+    return pipelines;
+  }
+
   void catchUp(WatchedJob job, RunRecorder recorder, long at) {
     long jobId = job.key().jobId();
     job.maxRestores()
@@ -35,10 +45,7 @@ final class Takeovers {
     if (checkpoints != null && job.checkpoints() == null) {
       job.checkpoints(checkpoints);
     }
-    catchUp(jobId, recorder, at);
-  }
 
-  void catchUp(long jobId, RunRecorder recorder, long at) {
     recorder.masterChanged(
         at,
         engine.jobTimestamps(jobId),
@@ -51,7 +58,9 @@ final class Takeovers {
    */
   static Optional<FinishedJob> strandedEnding(OpenRun run) {
     RunHistory history = run.history();
-    ImmutableFinishedJob.Builder job = ImmutableFinishedJob.builder();
+    if (history.pipelines().isEmpty()) {
+      return Optional.empty();
+    }
     long lastPipelineEnd = 0;
     for (PipelineHistory pipeline : history.pipelines()) {
       if (!pipeline.pipelineStatus().equals(States.FINISHED)) {
@@ -66,7 +75,8 @@ final class Takeovers {
             ? seen
             : seen.equals(States.DOING_SAVEPOINT) ? States.SAVEPOINT_DONE : States.FINISHED;
     return Optional.of(
-        job.jobId(run.head().jobId())
+        ImmutableFinishedJob.builder()
+            .jobId(run.head().jobId())
             .name(run.head().jobName())
             .status(status)
             .createTime(Objects.requireNonNull(run.head().createTime()))

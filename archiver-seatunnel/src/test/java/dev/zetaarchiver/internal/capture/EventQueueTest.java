@@ -2,6 +2,7 @@ package dev.zetaarchiver.internal.capture;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -16,6 +17,18 @@ class EventQueueTest {
     assertThat(accepted).isEqualTo(131_072);
     assertThat(queue.poll()).isNotNull();
     assertThat(queue.offer(null, 0, events -> {})).isTrue();
+  }
+
+  @Test
+  void fullQueueStillTakesAForcedEvent() {
+    assertThat(queue.offer(null, (32L << 20) - 256, events -> {})).isTrue();
+    assertThat(queue.offer(null, 0, events -> {})).isFalse();
+    Consumer<EngineEvents> forced = events -> {};
+
+    queue.force(forced);
+
+    queue.poll();
+    assertThat(queue.poll().event).isSameAs(forced);
   }
 
   @Test

@@ -56,6 +56,16 @@ public final class Cluster implements AutoCloseable {
     return added;
   }
 
+  /**
+   * Starts an active master, a standby and a worker, in that order, with these archive settings.
+   */
+  public List<Node> startTwoMastersAndAWorker(String archiveYaml) {
+    return startAll(
+        new NodeSpec().master().archive(archiveYaml),
+        new NodeSpec().master().archive(archiveYaml),
+        new NodeSpec().worker().archive(archiveYaml));
+  }
+
   /** Adds a node without starting it. */
   public synchronized Node add(NodeSpec spec) {
     Node node = new Node(this, "node" + (nodes.size() + 1), spec);
