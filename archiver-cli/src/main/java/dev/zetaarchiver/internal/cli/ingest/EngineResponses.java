@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a job as the engine's {@code /job-info} and {@code /finished-jobs} print it. */
 final class EngineResponses {
-  static final long LAST_TIME = Instant.parse("9999-01-01T00:00:00Z").toEpochMilli();
 
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT)

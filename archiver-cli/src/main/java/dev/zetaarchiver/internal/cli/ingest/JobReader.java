@@ -14,11 +14,16 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the jobs in a file: our own snapshots, or what an engine answered. */
 final class JobReader implements Records.Listener {
   private static final int MAX_TOKENS = 500_000;
+  // Seconds that are read as milliseconds fall in 1970, and the next sweep would delete the job.
+  private static final long FIRST_TIME = Instant.parse("1971-01-01T00:00:00Z").toEpochMilli();
+  private static final long LAST_TIME = Instant.parse("9999-01-01T00:00:00Z").toEpochMilli();
   private static final JsonFactory PARSERS =
       JsonFactory.builder()
           .streamReadConstraints(
@@ -122,14 +127,21 @@ final class JobReader implements Records.Listener {
     try {
       Snapshot run = SnapshotCodec.parse(record);
       EngineResponses.requireEnded(run.jobId(), run.jobStatus());
-      if (run.finishTime() <= 0 || run.finishTime() > EngineResponses.LAST_TIME) {
-        throw new BadRecordException("finishTime is not a time in milliseconds since 1970");
-      }
+      requireMillis("finishTime", run.finishTime());
+      requireMillis("createTime", run.createTime());
+      requireMillis("startTime", run.startTime());
       return run.withTimeZone(ZoneId.of(run.timeZone()).getId());
     } catch (FormatException e) {
       throw new BadRecordException(String.valueOf(e.getMessage()));
     } catch (DateTimeException e) {
       throw new BadRecordException("timeZone is not a time zone");
+    }
+  }
+
+  private static void requireMillis(String field, @Nullable Long time) throws BadRecordException {
+    if (time != null && (time < FIRST_TIME || time > LAST_TIME)) {
+      throw new BadRecordException(
+          field + " is " + time + ", which is no job's time in milliseconds since 1970");
     }
   }
 

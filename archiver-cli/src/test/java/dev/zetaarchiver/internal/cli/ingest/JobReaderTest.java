@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Named.named;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.luben.zstd.Zstd;
 import dev.zetaarchiver.internal.format.Json;
 import dev.zetaarchiver.internal.model.Snapshot;
@@ -63,6 +64,21 @@ class JobReaderTest {
     assertThat(reading.remarks).isEmpty();
     assertThat(reading.jobs).extracting(Snapshot::jobName).containsExactly(NAME, NAME);
     assertThat(reading.jobs).isEqualTo(read(utf8(LINES)).jobs);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"finishTime, 1775034300", "createTime, 1775034000", "startTime, 1775034000000000"})
+  void snapshotWithATimeInAnotherUnitIsRefused(String field, long time) throws IOException {
+    ObjectNode snapshot = Json.mapper().valueToTree(read(utf8(B)).jobs.get(0));
+    String sound = snapshot.toString();
+
+    Reading reading = read(utf8(snapshot.put(field, time) + "\n" + sound));
+
+    assertThat(ids(reading)).containsExactly(2L);
+    assertThat(reading.remarks)
+        .singleElement()
+        .asString()
+        .contains("line 1: " + field, "milliseconds");
   }
 
   @Test
