@@ -1,6 +1,5 @@
 package dev.zetaarchiver.internal.typed;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -66,11 +65,6 @@ public final class Options {
 
   public boolean flag(String name, boolean fallback, String... aliases) {
     Boolean value = parsed(name, Options::parseFlag, aliases);
-    return value == null ? fallback : value;
-  }
-
-  public Duration duration(String name, Duration fallback, String... aliases) {
-    Duration value = parsed(name, Durations::parse, aliases);
     return value == null ? fallback : value;
   }
 

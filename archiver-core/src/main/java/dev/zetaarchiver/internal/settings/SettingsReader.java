@@ -70,7 +70,10 @@ public final class SettingsReader {
             .spoolMaxBytes(
                 or(typed.parsed("spool-max-size", SettingsReader::spoolSize), 256L << 20))
             .stuckAfter(interval(typed, "stuck-after", ArchiveSettings.DEFAULT_STUCK_AFTER))
-            .shutdownWait(typed.duration("shutdown-wait", Duration.ofSeconds(30)))
+            .shutdownWait(
+                or(
+                    typed.parsed("shutdown-wait", SettingsReader::atMostAYear),
+                    Duration.ofSeconds(30)))
             .build();
     // Asked for only so that a mistyped "options" gets its suggestion.
     typed.text("options");
@@ -103,8 +106,16 @@ public final class SettingsReader {
     return or(typed.parsed(name, SettingsReader::atLeastASecond), fallback);
   }
 
-  private static Duration atLeastASecond(String text) {
+  private static Duration atMostAYear(String text) {
     Duration duration = Durations.parse(text);
+    if (duration.compareTo(Duration.ofDays(365)) > 0) {
+      throw new IllegalArgumentException("It is too long. Write 365d or less.");
+    }
+    return duration;
+  }
+
+  private static Duration atLeastASecond(String text) {
+    Duration duration = atMostAYear(text);
     if (duration.toMillis() < 1000) {
       throw new IllegalArgumentException("It is too short. Write 1s or more.");
     }

@@ -138,6 +138,8 @@ class SettingsReaderTest {
           optoins: {secret-key: hunter2} | Did you mean options?
           secret-key: hunter2 | history-archive.secret-key is not a known setting
           sweep-interval: 0 | sweep-interval is "0". It is too short
+          sweep-interval: 200000d | sweep-interval is "200000d". It is too long
+          shutdown-wait: 366d | shutdown-wait is "366d". It is too long
           transition-history-size: 1025 | is "1025". Write a whole number from 0 to 1024
           record-worker-address: maybe | is "maybe". Write true or false
           spool-dir: s3://bucket | must be on a local disk
