@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.zetaarchiver.it.connector.Fault;
 import dev.zetaarchiver.it.harness.Build;
 import dev.zetaarchiver.it.harness.Cli;
@@ -36,7 +37,7 @@ class BackendsIT {
   private Cli cli = Cli.packaged();
 
   @Test
-  void s3() {
+  void s3() throws IOException {
     try (S3Server s3 = S3Server.s3Proxy(cluster.folder())) {
       archivesAndAnswersAfterARestart(onJava8().archive(s3.archiveYaml("ops")));
 
@@ -74,7 +75,7 @@ class BackendsIT {
     assertThat(folder).isDirectoryContaining("glob:**.json.zst");
   }
 
-  private void archivesAndAnswersAfterARestart(NodeSpec spec) {
+  private void archivesAndAnswersAfterARestart(NodeSpec spec) throws IOException {
     Node node = cluster.start(spec);
     Rest rest = node.rest();
     long id = node.run(JobSpec.failing("nightly", Fault.of("first"), Fault.of("second"))).id();
@@ -94,6 +95,22 @@ class BackendsIT {
     cli.run("check", "--config", node.config()).ok();
     String exported = cli.run("export", "--config", node.config(), "--out", "-").ok().out();
     assertThat(exported).hasLineCount(1).isEqualTo(rest.get("/archive/export").ok().body());
+    assertMovesToLocalDiskAndBack(node, exported);
+  }
+
+  private void assertMovesToLocalDiskAndBack(Node node, String exported) throws IOException {
+    Path file = Files.writeString(cluster.folder().resolve("out.jsonl"), exported);
+    Path local = cluster.folder().resolve("local");
+    cli.run("import", file, "--archive", local).ok();
+    assertThat(cli.run("export", "--archive", local, "--out", "-").ok().out()).isEqualTo(exported);
+
+    // Under another run id, so that the backend has to store it.
+    String runId = new ObjectMapper().readTree(exported).get("runId").asText();
+    String moved =
+        exported.replace("\"runId\":\"" + runId, "\"runId\":\"" + (Long.parseLong(runId) + 1));
+    cli.run("import", Files.writeString(file, moved), "--config", node.config()).ok();
+    assertThat(cli.run("export", "--config", node.config(), "--out", "-").ok().out())
+        .isEqualTo(moved + exported);
   }
 
   private void assertMistypedIsAnError(String uri, Map<String, String> options, String cause) {

@@ -39,7 +39,7 @@ class HarmlessIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"RECORDER, THROW", "RECORDER, HANG", "STORE, THROW", "STORE, HANG"})
+  @CsvSource({"HOOK, THROW", "RECORDER, THROW", "RECORDER, HANG", "STORE, THROW", "STORE, HANG"})
   void jobsEndAsWithoutTheAgent(Part part, Mode mode) throws IOException {
     try (Cluster cluster = new Cluster("harmless-" + part + "-" + mode)) {
       Sabotage sabotage = new Sabotage();

@@ -14,9 +14,10 @@ import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 
-/** Makes the recorder or the store of one node's agent throw or hang, at any time. */
+/** Makes the hooks, the recorder or the store of one node's agent throw or hang, at any time. */
 public final class Sabotage {
   public enum Part {
+    HOOK,
     RECORDER,
     STORE
   }
