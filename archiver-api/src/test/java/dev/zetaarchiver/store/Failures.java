@@ -3,7 +3,7 @@ package dev.zetaarchiver.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import dev.zetaarchiver.internal.backend.Causes;
+import dev.zetaarchiver.internal.thrown.CauseChain;
 import dev.zetaarchiver.store.StoreException.Kind;
 import java.util.stream.Collectors;
 import org.assertj.core.api.AbstractStringAssert;
@@ -18,7 +18,7 @@ public final class Failures {
     StoreException thrown =
         assertThatExceptionOfType(StoreException.class).isThrownBy(call).actual();
     String messages =
-        Causes.chain(thrown).stream().map(Throwable::getMessage).collect(Collectors.joining("\n"));
+        CauseChain.of(thrown).stream().map(Throwable::getMessage).collect(Collectors.joining("\n"));
     assertThat(thrown.kind()).as(messages).isEqualTo(kind);
     return assertThat(messages);
   }

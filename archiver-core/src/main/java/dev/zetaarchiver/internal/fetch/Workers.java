@@ -1,14 +1,13 @@
 package dev.zetaarchiver.internal.fetch;
 
+import dev.zetaarchiver.internal.threads.Daemons;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 
 /** Threads for storage calls that can overlap. None exists while there is nothing to do. */
 public final class Workers implements AutoCloseable {
@@ -20,21 +19,8 @@ public final class Workers implements AutoCloseable {
   }
 
   public Workers(String purpose, int threads) {
-    pool =
-        new ThreadPoolExecutor(
-            threads,
-            threads,
-            30,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            work -> {
-              Thread thread = new Thread(work, "zeta-archiver-" + purpose);
-              thread.setDaemon(true);
-              thread.setContextClassLoader(Workers.class.getClassLoader());
-              return thread;
-            },
-            new ThreadPoolExecutor.DiscardPolicy());
-    pool.allowCoreThreadTimeOut(true);
+    pool = Daemons.pool(purpose, threads);
+    pool.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
   }
 
   public int threads() {

@@ -1,5 +1,6 @@
 package dev.zetaarchiver.internal.health;
 
+import dev.zetaarchiver.internal.threads.Daemons;
 import dev.zetaarchiver.internal.typed.Durations;
 import dev.zetaarchiver.store.StoreException;
 import dev.zetaarchiver.store.StoreException.Kind;
@@ -31,7 +32,7 @@ final class Calls implements AutoCloseable {
   private final AtomicReference<Long> firstCallNanos = new AtomicReference<>();
   private final ExecutorService readers =
       new ThreadPoolExecutor(
-          0, MAX_READERS, 10, TimeUnit.SECONDS, new SynchronousQueue<>(), Calls::newReader);
+          0, MAX_READERS, 10, TimeUnit.SECONDS, new SynchronousQueue<>(), Daemons.named("read"));
   private volatile boolean warm;
 
   Calls(String location, BackendState state, Patience patience) {
@@ -164,12 +165,6 @@ final class Calls implements AutoCloseable {
       Thread.currentThread().interrupt();
       return false;
     }
-  }
-
-  private static Thread newReader(Runnable task) {
-    Thread thread = new Thread(task, "zeta-archiver-read");
-    thread.setDaemon(true);
-    return thread;
   }
 
   @Override

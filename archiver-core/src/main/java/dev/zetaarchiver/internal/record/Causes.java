@@ -3,21 +3,18 @@ package dev.zetaarchiver.internal.record;
 import dev.zetaarchiver.internal.model.Failure;
 import dev.zetaarchiver.internal.redact.CutText;
 import dev.zetaarchiver.internal.redact.Redactor;
+import dev.zetaarchiver.internal.thrown.CauseChain;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Reads the facts off a live exception. */
 public final class Causes {
-  private static final int MAX_DEPTH = 200;
+
   private static final int FINGERPRINT_FRAMES = 5;
 
   /** The JVM numbers these classes in the order in which it makes them. */
@@ -27,7 +24,7 @@ public final class Causes {
   private Causes() {}
 
   public static Cause of(Throwable thrown) {
-    List<Throwable> chain = chain(thrown);
+    List<Throwable> chain = CauseChain.of(thrown);
     Throwable root = chain.get(chain.size() - 1);
     ImmutableCause.Builder cause =
         ImmutableCause.builder()
@@ -53,17 +50,6 @@ public final class Causes {
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("Every Java has SHA-256", e);
     }
-  }
-
-  private static List<Throwable> chain(Throwable thrown) {
-    Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-    List<Throwable> chain = new ArrayList<>();
-    for (Throwable link = thrown;
-        link != null && chain.size() < MAX_DEPTH && seen.add(link);
-        link = link.getCause()) {
-      chain.add(link);
-    }
-    return chain;
   }
 
   private static String fingerprint(Throwable root) {

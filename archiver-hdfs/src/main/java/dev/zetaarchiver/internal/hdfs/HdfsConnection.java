@@ -1,5 +1,6 @@
 package dev.zetaarchiver.internal.hdfs;
 
+import dev.zetaarchiver.internal.threads.Daemons;
 import dev.zetaarchiver.store.StoreException;
 import dev.zetaarchiver.store.StoreException.Kind;
 import java.io.IOException;
@@ -10,7 +11,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -46,29 +46,12 @@ final class HdfsConnection implements AutoCloseable {
 
   private final HdfsRoot root;
   private final HdfsSettings settings;
-  private final ThreadPoolExecutor threads;
+  private final ThreadPoolExecutor threads = Daemons.pool("hdfs", THREADS);
   private volatile @Nullable Client client;
 
   HdfsConnection(HdfsRoot root, HdfsSettings settings) {
     this.root = root;
     this.settings = settings;
-    this.threads =
-        new ThreadPoolExecutor(
-            THREADS,
-            THREADS,
-            1,
-            TimeUnit.MINUTES,
-            new LinkedBlockingQueue<>(),
-            HdfsConnection::newThread);
-    threads.allowCoreThreadTimeOut(true);
-  }
-
-  private static Thread newThread(Runnable work) {
-    Thread thread = new Thread(work, "zeta-archiver-hdfs");
-    thread.setDaemon(true);
-    // Hadoop and JAAS look classes up here, and must not find the engine's Hadoop.
-    thread.setContextClassLoader(HdfsConnection.class.getClassLoader());
-    return thread;
   }
 
   /** Runs a call about a path below the root, and puts its failure in an operator's words. */

@@ -1,6 +1,6 @@
 package dev.zetaarchiver.internal.hdfs;
 
-import dev.zetaarchiver.internal.backend.Causes;
+import dev.zetaarchiver.internal.thrown.CauseChain;
 import dev.zetaarchiver.store.StoreException;
 import dev.zetaarchiver.store.StoreException.Kind;
 import java.io.EOFException;
@@ -25,11 +25,11 @@ final class HdfsErrors {
   }
 
   StoreException describe(Throwable e) {
-    HdfsFault fault = Causes.find(e, HdfsFault.class);
+    HdfsFault fault = CauseChain.find(e, HdfsFault.class);
     if (fault != null) {
       return failure(fault.kind, String.valueOf(fault.getMessage()), null);
     }
-    String detail = " (" + firstLine(Causes.root(e)) + "). ";
+    String detail = " (" + firstLine(CauseChain.root(e)) + "). ";
     if (isBelowAFile(e)) {
       return unavailable(
           "a file is where a folder must be" + detail + "Move it, or change uri.", e);
@@ -44,21 +44,21 @@ final class HdfsErrors {
                   + "For Kerberos, set options.kerberos-principal, kerberos-keytab and site-files.",
           e);
     }
-    if (Causes.find(e, UnknownHostException.class) != null) {
+    if (CauseChain.find(e, UnknownHostException.class) != null) {
       return unavailable(
           "the host is not known"
               + detail
               + "Correct uri; a name service must be defined in options.site-files.",
           e);
     }
-    if (Causes.find(e, SocketTimeoutException.class) != null) {
+    if (CauseChain.find(e, SocketTimeoutException.class) != null) {
       return timedOut();
     }
     if (isNetworkFailure(e)) {
       return unavailable(
           "no connection to the cluster" + detail + "Check that it is up, and the port in uri.", e);
     }
-    if (Causes.find(e, SaslException.class) != null
+    if (CauseChain.find(e, SaslException.class) != null
         || has(e, "SaslException")
         || detail.contains("Kerberos principal")
         || detail.contains("SIMPLE auth")) {
@@ -104,10 +104,10 @@ final class HdfsErrors {
   }
 
   static boolean isNetworkFailure(Throwable e) {
-    return Causes.find(e, SocketException.class) != null
-        || Causes.find(e, EOFException.class) != null
-        || Causes.find(e, SocketTimeoutException.class) != null
-        || Causes.find(e, UnknownHostException.class) != null;
+    return CauseChain.find(e, SocketException.class) != null
+        || CauseChain.find(e, EOFException.class) != null
+        || CauseChain.find(e, SocketTimeoutException.class) != null
+        || CauseChain.find(e, UnknownHostException.class) != null;
   }
 
   // Outside of writes, the NameNode reports this as a refused permission.
@@ -118,7 +118,7 @@ final class HdfsErrors {
 
   /** Looks for a class by the end of its name, since the NameNode's exceptions come as names. */
   static boolean has(Throwable e, String className) {
-    return Causes.chain(e).stream()
+    return CauseChain.of(e).stream()
         .map(
             t ->
                 t instanceof RemoteException

@@ -1,6 +1,6 @@
 package dev.zetaarchiver.internal.hdfs;
 
-import dev.zetaarchiver.internal.backend.Causes;
+import dev.zetaarchiver.internal.thrown.CauseChain;
 import dev.zetaarchiver.store.StoreException.Kind;
 import java.io.IOException;
 import javax.security.auth.login.LoginException;
@@ -76,7 +76,7 @@ final class Logins {
               + principal
               + ". Check that it is up, and its address in krb5.conf.");
     }
-    LoginException reason = Causes.find(e, LoginException.class);
+    LoginException reason = CauseChain.find(e, LoginException.class);
     return new HdfsFault(
         Kind.AUTH,
         "Kerberos refused the login of "

@@ -1,5 +1,6 @@
 package dev.zetaarchiver.internal.rest;
 
+import dev.zetaarchiver.internal.threads.Daemons;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -8,7 +9,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -48,27 +48,11 @@ final class ArchiveCalls {
     }
   }
 
-  private final ThreadPoolExecutor pool;
+  private final ThreadPoolExecutor pool = Daemons.pool("rest", THREADS);
   private final Semaphore waiting = new Semaphore(MAX_WAITING_REQUESTS);
   private final Set<Read<?>> overdue = ConcurrentHashMap.newKeySet();
   private volatile @Nullable RestException lastOutage;
   private volatile long lastOutageNanos;
-
-  ArchiveCalls() {
-    pool =
-        new ThreadPoolExecutor(
-            THREADS,
-            THREADS,
-            30,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            task -> {
-              Thread thread = new Thread(task, "zeta-archiver-rest");
-              thread.setDaemon(true);
-              return thread;
-            });
-    pool.allowCoreThreadTimeOut(true);
-  }
 
   <T> T call(Patience patience, Callable<T> call) throws RestException {
     return callAll(patience, Collections.singletonList(call)).get(0);

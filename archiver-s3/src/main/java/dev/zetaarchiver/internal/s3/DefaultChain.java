@@ -1,6 +1,6 @@
 package dev.zetaarchiver.internal.s3;
 
-import dev.zetaarchiver.internal.backend.Causes;
+import dev.zetaarchiver.internal.thrown.CauseChain;
 import dev.zetaarchiver.store.StoreException.Kind;
 import java.io.InterruptedIOException;
 import java.net.SocketException;
@@ -21,9 +21,9 @@ final class DefaultChain implements AwsCredentialsProvider, AutoCloseable {
       return chain.resolveCredentials();
     } catch (RuntimeException e) {
       // The chain's own message quotes what STS or a credential process answered.
-      if (Causes.find(e, SocketException.class) != null
-          || Causes.find(e, InterruptedIOException.class) != null
-          || Causes.find(e, UnknownHostException.class) != null) {
+      if (CauseChain.find(e, SocketException.class) != null
+          || CauseChain.find(e, InterruptedIOException.class) != null
+          || CauseChain.find(e, UnknownHostException.class) != null) {
         throw new S3Fault(
             Kind.UNAVAILABLE,
             "the service that renews the credentials does not answer. Check the way to STS or to"
