@@ -24,7 +24,10 @@ public interface EngineView {
    */
   Optional<ObjectNode> finishedJobInfo(long jobId);
 
-  /** Returns, in one round trip, whether the engine has the job or a run of it is on its way. */
+  /**
+   * Returns, in at most one round trip, whether the engine has the job or a run of it is on its
+   * way.
+   */
   boolean holdsAnyRun(long jobId);
 
   /** Returns the run that {@link #jobInfo} describes. */

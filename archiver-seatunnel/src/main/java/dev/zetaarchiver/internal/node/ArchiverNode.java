@@ -72,7 +72,11 @@ final class ArchiverNode {
   ArchiveFilter filter() {
     return new ArchiveFilter(
         archive,
-        new ClusterView(this::services, settings, () -> health()),
+        new ClusterView(
+            this::services,
+            settings,
+            new Absences(hooks::starts, Clock.systemUTC()),
+            () -> health()),
         Clock.systemUTC(),
         settings.stuckAfter());
   }

@@ -37,6 +37,7 @@ final class ClusterView implements EngineView {
 
   private final Supplier<Services> services;
   private final ArchiveSettings settings;
+  private final Absences absences;
   private final Supplier<ObjectNode> health;
 
   /** Spares each list the unpacking of every snapshot that is on its way. */
@@ -61,9 +62,14 @@ final class ClusterView implements EngineView {
           .expireAfterWrite(Duration.ofMinutes(1))
           .build();
 
-  ClusterView(Supplier<Services> services, ArchiveSettings settings, Supplier<ObjectNode> health) {
+  ClusterView(
+      Supplier<Services> services,
+      ArchiveSettings settings,
+      Absences absences,
+      Supplier<ObjectNode> health) {
     this.services = services;
     this.settings = settings;
+    this.absences = absences;
     this.health = health;
   }
 
@@ -122,10 +128,16 @@ final class ClusterView implements EngineView {
   @Override
   public boolean holdsAnyRun(long jobId) {
     Services node = services.get();
+    boolean inCluster =
+        node.membership.isActiveMaster()
+            ? absences.isHeld(jobId, () -> inCluster(node, jobId))
+            : inCluster(node, jobId);
+    return inCluster || (node.courier != null && !node.courier.spool().find(jobId).isEmpty());
+  }
+
+  private static boolean inCluster(Services node, long jobId) {
     BooleanSupplier inEngine = node.engine.askWhetherHeld(jobId);
-    return node.maps.hasEnded(jobId)
-        || inEngine.getAsBoolean()
-        || (node.courier != null && !node.courier.spool().find(jobId).isEmpty());
+    return node.maps.hasEnded(jobId) || inEngine.getAsBoolean();
   }
 
   @Override
