@@ -14,7 +14,6 @@ import java.util.regex.Pattern;
 
 /** Reads the facts off a live exception. */
 public final class Causes {
-
   private static final int FINGERPRINT_FRAMES = 5;
 
   /** The JVM numbers these classes in the order in which it makes them. */

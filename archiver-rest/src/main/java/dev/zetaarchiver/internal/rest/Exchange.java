@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One request and its response, in the terms that the routes share. */
 final class Exchange {
-  private static final String JSON = "application/json; charset=UTF-8";
+  static final String JSON = "application/json; charset=UTF-8";
   private static final int MAX_QUOTED = 80;
 
   private final HttpServletRequest request;
@@ -96,9 +96,7 @@ final class Exchange {
   }
 
   void sendJson(Object body) throws IOException {
-    byte[] bytes = Json.mapper().writeValueAsBytes(body);
-    response.setContentLength(bytes.length);
-    open(JSON).write(bytes);
+    send(JSON, Json.mapper().writeValueAsBytes(body));
   }
 
   void send(String contentType, byte[] body) throws IOException {

@@ -2,15 +2,34 @@ package dev.zetaarchiver.internal.rest;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.zetaarchiver.internal.fetch.BoundedCache;
+import dev.zetaarchiver.internal.format.Json;
 import dev.zetaarchiver.internal.model.Failure;
 import dev.zetaarchiver.internal.model.RunHistory;
+import dev.zetaarchiver.internal.model.RunKey;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Objects;
 
 /** {@code GET /job-info/{id}/failures}. */
 final class FailuresRoute {
   private final RunFinder finder;
+
+  /** Escaping the traces is most of the work of an answer. */
+  private final BoundedCache<RunKey, Printed> printed = new BoundedCache<>(512 * 1024);
+
+  private static final class Printed {
+    final WeakReference<RunHistory> history;
+    final int limit;
+    final byte[] json;
+
+    Printed(RunHistory history, int limit, byte[] json) {
+      this.history = new WeakReference<>(history);
+      this.limit = limit;
+      this.json = json;
+    }
+  }
 
   FailuresRoute(RunFinder finder) {
     this.finder = finder;
@@ -30,10 +49,31 @@ final class FailuresRoute {
     if (history == null && run.snapshot() == null && run.archiveError() != null) {
       throw run.archiveError();
     }
+    Long found = run.runId();
+    exchange.send(
+        Exchange.JSON,
+        history == null || found == null
+            ? print(run, limit)
+            : printOnce(RunKey.of(jobId, found), run, history, limit));
+  }
+
+  // A history is immutable, so the same object gives the same answer.
+  @SuppressWarnings("ReferenceEquality")
+  private byte[] printOnce(RunKey key, Run run, RunHistory history, int limit) throws IOException {
+    Printed last = printed.get(key);
+    if (last == null || last.history.get() != history || last.limit != limit) {
+      last = new Printed(history, limit, print(run, limit));
+      printed.put(key, last, 256 + last.json.length);
+    }
+    return last.json;
+  }
+
+  private static byte[] print(Run run, int limit) throws IOException {
+    RunHistory history = run.history();
     ObjectNode body =
         JsonNodeFactory.instance
             .objectNode()
-            .put("jobId", Long.toString(jobId))
+            .put("jobId", Long.toString(run.jobId()))
             .put("runId", Objects.toString(run.runId(), null))
             .put("historyKnown", history != null);
     if (history == null) {
@@ -46,7 +86,7 @@ final class FailuresRoute {
           .put("totalFailures", history.totalFailures())
           .putPOJO("firstFailure", history.firstFailure());
     }
-    exchange.sendJson(body);
+    return Json.mapper().writeValueAsBytes(body);
   }
 
   /** Any positive number is accepted, even one too long for a {@code long}. */

@@ -50,6 +50,17 @@ class FailuresRouteTest extends FilterFixture {
   }
 
   @Test
+  void runningJobsNextFailureShowsAtOnce() throws Exception {
+    engine.running(7, 1, 1);
+    startInEngine();
+    assertThat(ok("/job-info/7/failures").get("failures")).hasSize(1);
+
+    engine.running(7, 1, 2);
+
+    assertThat(ok("/job-info/7/failures").get("failures")).hasSize(2);
+  }
+
+  @Test
   void runningAndArchivedRunsAnswerAlike() throws Exception {
     archived(Runs.failed(7, 1, 2));
     engine.running(7, 2, 2);

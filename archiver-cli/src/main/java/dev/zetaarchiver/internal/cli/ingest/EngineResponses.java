@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a job as the engine's {@code /job-info} and {@code /finished-jobs} print it. */
 final class EngineResponses {
-
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT)
           .withResolverStyle(ResolverStyle.STRICT);
