@@ -158,7 +158,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <forkCount>2</forkCount>
+          <!-- More than the cores of a small machine, since many of these tests wait. -->
+          <forkCount>3</forkCount>
           <!-- Unlike Surefire, Failsafe ignores -DskipTests. -->
           <skipITs>${skipTests}</skipITs>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>

@@ -111,7 +111,7 @@ class FailoverIT {
 
   /** The two windows after the engine's end: before the snapshot is made, and before it is sent. */
   @ParameterizedTest
-  @EnumSource(Part.class)
+  @EnumSource(names = {"RECORDER", "STORE"})
   void newMasterArchivesTheEndingThatTheOldOneWasWorkingOn(Part part) throws IOException {
     Job job = recoveredAndHeld();
     Sabotage sabotage = sabotages.get(active);
