@@ -66,6 +66,15 @@ abstract class ArchiveCommand extends Subcommand {
     return openExisting(openStore(TimeLimits.ofCommand()), KeySource.NONE);
   }
 
+  /**
+   * Opens the archive to tell which jobs are overdue, and names the schedules that cannot count.
+   */
+  final Archive openForStates() throws IOException {
+    Archive archive = openExisting();
+    archive.status().unusableSchedules().forEach(terminal::say);
+    return archive;
+  }
+
   /** Opens the archive, so that a mistyped location is an error and not an empty archive. */
   final Archive openExisting(ArchiveStore store, KeySource keys) throws IOException {
     Archive archive = open(store, keys);

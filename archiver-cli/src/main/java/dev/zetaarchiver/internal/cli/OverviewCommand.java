@@ -29,7 +29,7 @@ final class OverviewCommand extends ArchiveCommand {
   @Override
   int run() throws IOException {
 
-    Archive archive = openExisting();
+    Archive archive = openForStates();
     Groups<RunningJob> running = running(archive);
     Overview overview = archive.insights().overview(running.data(), times.zone, List.of());
     if (json) {

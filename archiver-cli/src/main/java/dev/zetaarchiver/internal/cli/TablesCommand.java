@@ -48,7 +48,7 @@ final class TablesCommand extends ArchiveCommand {
             .states(chosen(() -> Choices.some("state", state, SeriesState.class)))
             .staleOnly(stale)
             .build();
-    Archive archive = openExisting();
+    Archive archive = openForStates();
     Groups<TableStatus> tables =
         archive.insights().tables(query, 0, Integer.MAX_VALUE, running(archive).data(), List.of());
     if (json) {

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.zetaarchiver.internal.format.Json;
+import dev.zetaarchiver.internal.format.SeriesKey;
 import dev.zetaarchiver.internal.jobconfig.MaskedConfig;
 import dev.zetaarchiver.internal.mask.Redactor;
 import dev.zetaarchiver.internal.run.ImmutableRows;
 import dev.zetaarchiver.internal.run.Snapshot;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,5 +82,14 @@ class DatedJobTest {
     assertThat(new Cli().run("config", 2, "--diff", 77, "-a", archive).exits(1).err())
         .contains("has no job 77");
     assertThat(new Cli().run("config", 2, 9, "-a", archive).exits(2).err()).contains("add --diff");
+  }
+
+  @Test
+  void exportedTableHasTheJoinedSeries(@TempDir Path out) throws IOException {
+    Cli.ok("export", "-a", archive, "--format", "csv", "--out", out);
+
+    assertThat(Files.readAllLines(out.resolve("jobs.csv")))
+        .filteredOn(line -> line.contains(SeriesKey.ofName("orders")))
+        .hasSize(10);
   }
 }

@@ -20,6 +20,7 @@ import dev.zetaarchiver.internal.io.IoExecutor;
 import dev.zetaarchiver.internal.run.RunKey;
 import dev.zetaarchiver.internal.run.RunSummary;
 import dev.zetaarchiver.internal.run.Snapshot;
+import dev.zetaarchiver.internal.runtime.ReadAhead;
 import dev.zetaarchiver.internal.runtime.Uptime;
 import dev.zetaarchiver.store.ArchiveStore;
 import java.io.IOException;
@@ -29,6 +30,8 @@ import java.util.Optional;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.apache.commons.lang3.function.FailableBiConsumer;
+import org.apache.commons.lang3.function.FailableBiFunction;
+import org.apache.commons.lang3.tuple.Pair;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -152,7 +155,9 @@ public final class Archive implements AutoCloseable {
 
   /** Returns what this process last learned. Does no I/O. */
   public ArchiveStatus status() {
-    return retention.status(storage.coverage.gapSeen(), audit.warning());
+    return retention
+        .status(storage.coverage.gapSeen(), audit.warning())
+        .withUnusableSchedules(info.lastShared().unusableSchedules());
   }
 
   /** Stores and indexes runs. It never throws, and is safe to repeat. */
@@ -213,7 +218,16 @@ public final class Archive implements AutoCloseable {
   public ExportReport export(
       JobFilter filter, FailableBiConsumer<RunSummary, byte[], IOException> sink)
       throws IOException {
-    return new SnapshotExporter(storage, info, filter, sink).run(seals);
+    return export(filter, Pair::of, run -> sink.accept(run.getLeft(), run.getRight()));
+  }
+
+  /** As the other export, but converts each run and its stored summary on several threads first. */
+  public <T> ExportReport export(
+      JobFilter filter,
+      FailableBiFunction<RunSummary, byte[], T, FormatException> convert,
+      ReadAhead.Step<T> sink)
+      throws IOException {
+    return new SnapshotExporter<>(storage, info, filter, convert, sink).run(seals);
   }
 
   @Override

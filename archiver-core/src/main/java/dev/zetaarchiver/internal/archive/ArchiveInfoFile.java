@@ -142,6 +142,11 @@ final class ArchiveInfoFile {
   /** Returns the settings of at most five seconds ago. */
   SharedSettings shared() throws IOException {
     retention();
+    return lastShared();
+  }
+
+  /** As {@link #shared}, by what was last read. Does no I/O. */
+  SharedSettings lastShared() {
     return shared.joined();
   }
 

@@ -30,6 +30,9 @@ public abstract class ArchiveStatus {
   /** What went wrong when this process last sealed, in a sentence. */
   public abstract @Nullable String sealing();
 
+  /** See {@link SharedSettings#unusableSchedules}. */
+  public abstract List<String> unusableSchedules();
+
   /**
    * True if history is about to be deleted, is stored and not listed, or is not protected by a
    * seal.
@@ -69,6 +72,7 @@ public abstract class ArchiveStatus {
     if (conflict != null) {
       warnings.add(conflict);
     }
+    warnings.addAll(unusableSchedules());
     return warnings;
   }
 }

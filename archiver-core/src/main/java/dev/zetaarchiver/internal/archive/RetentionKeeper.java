@@ -157,7 +157,7 @@ public final class RetentionKeeper {
     return state;
   }
 
-  ArchiveStatus status(boolean indexMissing, @Nullable String sealing) {
+  ImmutableArchiveStatus status(boolean indexMissing, @Nullable String sealing) {
     RetentionState state = info.lastRead();
     Retention own = settings;
     PendingDeletion waiting = pending;

@@ -23,20 +23,21 @@ import dev.zetaarchiver.internal.run.RunSummary;
 import dev.zetaarchiver.internal.runtime.ReadAhead;
 import dev.zetaarchiver.store.StoreException;
 import java.io.IOException;
-import org.apache.commons.lang3.function.FailableBiConsumer;
+import org.apache.commons.lang3.function.FailableBiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One export: the index gives the order, and the snapshots are read ahead in bounded chunks. A run
  * is handed over only if it has the hash that the chain, or else the index, has recorded.
  */
-final class SnapshotExporter implements RunCheck.Listener {
+final class SnapshotExporter<T> implements RunCheck.Listener {
   private static final int FRAME_OVERHEAD = 2048;
 
   private final Storage storage;
   private final ArchiveInfoFile info;
   private final JobFilter filter;
-  private final FailableBiConsumer<RunSummary, byte[], IOException> sink;
+  private final FailableBiFunction<RunSummary, byte[], T, FormatException> convert;
+  private final ReadAhead.Step<T> sink;
   private final ImmutableExportReport.Builder report = ImmutableExportReport.builder();
   private long unreadable;
   private long unsealed;
@@ -47,10 +48,12 @@ final class SnapshotExporter implements RunCheck.Listener {
       Storage storage,
       ArchiveInfoFile info,
       JobFilter filter,
-      FailableBiConsumer<RunSummary, byte[], IOException> sink) {
+      FailableBiFunction<RunSummary, byte[], T, FormatException> convert,
+      ReadAhead.Step<T> sink) {
     this.storage = storage;
     this.info = info;
     this.filter = filter;
+    this.convert = convert;
     this.sink = sink;
   }
 
@@ -115,8 +118,9 @@ final class SnapshotExporter implements RunCheck.Listener {
       String sha256 = stored == null ? "" : Sha256.of(stored);
       if (stored != null && line.describes(stored, sha256)) {
         RunSummary summary = line.summary();
-        byte[] json = SnapshotCodec.unpack(stored, size);
-        return check -> hand(summary, json, check.check(line.key(), sha256, summary.finishTime()));
+        T run = convert.apply(summary, SnapshotCodec.unpack(stored, size));
+        return check ->
+            hand(line.key(), run, check.check(line.key(), sha256, summary.finishTime()));
       }
     } catch (FormatException e) {
       // deliver() reads it again with the full limits, and names what is wrong.
@@ -157,7 +161,7 @@ final class SnapshotExporter implements RunCheck.Listener {
         && storage.index.stillHas(line)) {
       report(Problem.mismatched(key));
     } else {
-      hand(stored.summary(), SnapshotCodec.unpack(stored.bytes()), standing);
+      hand(stored, standing);
     }
   }
 
@@ -169,7 +173,7 @@ final class SnapshotExporter implements RunCheck.Listener {
       report(Problem.mismatched(run));
     } else if (filter.matches(stored.snapshot(), storage.index.seriesRules, /* inDoubt= */ true)
         && info.keeping().keeps(stored.snapshot())) {
-      hand(stored.summary(), SnapshotCodec.unpack(stored.bytes()), standing);
+      hand(stored, standing);
     }
   }
 
@@ -178,18 +182,24 @@ final class SnapshotExporter implements RunCheck.Listener {
     report(problem);
   }
 
-  private void hand(RunSummary summary, byte[] json, @Nullable Standing standing)
-      throws IOException {
+  private void hand(EncodedSnapshot stored, Standing standing) throws IOException {
+    hand(
+        stored.key(),
+        convert.apply(stored.summary(), SnapshotCodec.unpack(stored.bytes())),
+        standing);
+  }
+
+  private void hand(RunKey key, T run, @Nullable Standing standing) throws IOException {
     if (standing == null) {
       return;
     }
-    sink.accept(storage.index.seriesRules.apply(summary), json);
+    sink.accept(run);
     exported++;
     if (standing.seal() == Standing.UNSEALED && unsealed++ < ExportReport.MAX_NAMED_RUNS) {
-      report.addUnsealed(summary.key());
+      report.addUnsealed(key);
     }
     if (standing.imported() && imported++ < ExportReport.MAX_NAMED_RUNS) {
-      report.addImported(summary.key());
+      report.addImported(key);
     }
   }
 

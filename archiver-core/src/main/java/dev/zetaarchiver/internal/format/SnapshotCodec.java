@@ -104,6 +104,11 @@ public final class SnapshotCodec {
   }
 
   private static EncodedSnapshot decode(byte[] stored, byte[] json) throws FormatException {
+    return new EncodedSnapshot(parse(json), stored, json.length);
+  }
+
+  /** Reads what {@link #unpack} gave. */
+  public static Snapshot parse(byte[] json) throws FormatException {
     try (JsonParser parser = PARSERS.createParser(json)) {
       FormatException.requireReadable(versionOf(json));
       Snapshot snapshot = withoutNullNodes(Json.mapper().readValue(parser, Snapshot.class));
@@ -111,7 +116,7 @@ public final class SnapshotCodec {
         throw new FormatException("more than one JSON value");
       }
       FormatException.requireReadable(snapshot.formatVersion());
-      return new EncodedSnapshot(snapshot, stored, json.length);
+      return snapshot;
     } catch (IOException e) {
       throw invalid(e);
     }

@@ -49,7 +49,7 @@ public abstract class Expectation {
   /** False if a stored entry is damaged, or names a zone that this JVM does not know. */
   @JsonIgnore
   @Value.Lazy
-  boolean usable() {
+  public boolean usable() {
     Long every = everyMs();
     try {
       pattern();

@@ -135,7 +135,7 @@ class SeriesRulesTest {
     JobFilter filter = ImmutableJobFilter.builder().series(series).build();
     List<RunSummary> listed = archive.scan().filter(filter).page(9).data();
     List<RunSummary> exported = new ArrayList<>();
-    archive.export(filter, (run, json) -> exported.add(run));
+    archive.export(filter, (run, json) -> exported.add(archive.seriesRules().apply(run)));
     assertThat(exported).isEqualTo(listed);
     assertThat(archive.scan().filter(filter).count().total()).isEqualTo(listed.size());
     return listed.stream().map(RunSummary::jobId).toList();

@@ -14,6 +14,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** A table as RFC 4180 text, fit for a spreadsheet. */
 final class CsvFile implements TableFile {
@@ -38,11 +39,11 @@ final class CsvFile implements TableFile {
   }
 
   @Override
-  public void write(Row row) throws IOException {
+  public void write(@Nullable Object[] cells) throws IOException {
     csv.writeStartArray();
-    for (Table.Column column : columns) {
-      Object value = row.get(column.name());
-      csv.writeString(value == null ? "" : cell(column.type(), value));
+    for (int i = 0; i < cells.length; i++) {
+      Object value = cells[i];
+      csv.writeString(value == null ? "" : cell(columns.get(i).type(), value));
     }
     csv.writeEndArray();
   }

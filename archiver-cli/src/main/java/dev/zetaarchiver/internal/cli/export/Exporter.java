@@ -5,9 +5,12 @@ import dev.zetaarchiver.internal.archive.Archive;
 import dev.zetaarchiver.internal.archive.ArchiveInfo;
 import dev.zetaarchiver.internal.archive.ExportReport;
 import dev.zetaarchiver.internal.audit.seals.SigningKey;
+import dev.zetaarchiver.internal.format.FormatException;
 import dev.zetaarchiver.internal.format.Json;
+import dev.zetaarchiver.internal.format.SnapshotCodec;
 import dev.zetaarchiver.internal.index.JobFilter;
 import dev.zetaarchiver.internal.run.RunKey;
+import dev.zetaarchiver.internal.run.RunSummary;
 import dev.zetaarchiver.internal.run.Snapshot;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -15,8 +18,9 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.IdentityHashMap;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
@@ -59,11 +63,10 @@ public record Exporter(Archive archive, JobFilter filter, Clock clock, LongConsu
 
   private ExportReport toTables(ExportFolder folder, Format format, Map<String, Long> counts)
       throws IOException {
-    IdentityHashMap<Table, TableFile> files = new IdentityHashMap<>();
+    List<TableFile> files = new ArrayList<>();
     for (Table table : Tables.ALL) {
       OutputStream out = folder.create(table.name() + "." + format);
-      files.put(
-          table,
+      files.add(
           format == Format.CSV
               ? new CsvFile(table.columns(), out)
               : new ParquetFile(table.name(), table.columns(), out));
@@ -72,20 +75,27 @@ public record Exporter(Archive archive, JobFilter filter, Clock clock, LongConsu
     ExportReport report =
         archive.export(
             filter,
-            (summary, json) -> {
-              Snapshot run = Json.mapper().readValue(json, Snapshot.class);
-              for (Map.Entry<Table, TableFile> file : files.entrySet()) {
-                for (Row row : file.getKey().rows().apply(summary, run).toList()) {
-                  file.getValue().write(row.put("jobId", run.jobId()).put("runId", run.runId()));
-                  counts.merge(file.getKey().name(), 1L, Long::sum);
+            this::rowsByTable,
+            tables -> {
+              for (int at = 0; at < files.size(); at++) {
+                for (@Nullable Object[] cells : tables.get(at)) {
+                  files.get(at).write(cells);
                 }
+                counts.merge(Tables.ALL.get(at).name(), (long) tables.get(at).size(), Long::sum);
               }
               progress.accept(counts.getOrDefault("jobs", 0L));
             });
-    for (TableFile file : files.values()) {
+    for (TableFile file : files) {
       file.finish();
     }
     return report;
+  }
+
+  private List<List<@Nullable Object[]>> rowsByTable(RunSummary stored, byte[] json)
+      throws FormatException {
+    Snapshot run = SnapshotCodec.parse(json);
+    RunSummary summary = archive.seriesRules().apply(stored);
+    return Tables.ALL.stream().map(table -> table.cellsOf(summary, run)).toList();
   }
 
   private byte[] manifest(

@@ -15,6 +15,7 @@ import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Types;
+import org.jspecify.annotations.Nullable;
 
 /** A table as Parquet, with zstd pages. */
 final class ParquetFile implements TableFile {
@@ -45,10 +46,10 @@ final class ParquetFile implements TableFile {
   }
 
   @Override
-  public void write(Row row) throws IOException {
+  public void write(@Nullable Object[] cells) throws IOException {
     Group record = new SimpleGroup(schema);
     for (int i = 0; i < columns.size(); i++) {
-      Object value = row.get(columns.get(i).name());
+      Object value = cells[i];
       if (value != null) {
         switch (columns.get(i).type()) {
           case TEXT -> record.add(i, value.toString());
