@@ -65,7 +65,7 @@ final class SeriesCommand extends ListingCommand {
     if (name != null && (state != null || sort != null)) {
       throw new UsageException("--state and --sort are for the list, and do not go with a name.");
     }
-    Archive archive = openExisting();
+    Archive archive = openForStates();
     return name == null ? listAll(archive, filter, limit) : showOne(archive, name, filter, limit);
   }
 
@@ -159,14 +159,11 @@ final class SeriesCommand extends ListingCommand {
     if (found.isEmpty() && wanted.matches("[0-9a-fA-F]{16}")) {
       return wanted.toLowerCase(Locale.ROOT);
     }
-    // The key may also have a cluster or tables in it, and a job without a name is "job writing x".
-    for (String part : wanted.startsWith("job ") ? List.of(wanted, "SeaTunnel") : List.of(wanted)) {
-      if (!found.isEmpty()) {
-        break;
-      }
+    // The key may also have a cluster or tables in it, and no job has a name like "job writing x".
+    if (found.isEmpty()) {
       archive
           .scan()
-          .filter(any.withName(part))
+          .filter(SeriesKey.mayBeMadeUp(wanted) ? any : any.withName(wanted))
           .forEachWhile(
               Long.MAX_VALUE,
               run -> {

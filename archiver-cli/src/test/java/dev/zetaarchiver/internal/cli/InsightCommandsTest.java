@@ -3,6 +3,7 @@ package dev.zetaarchiver.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.zetaarchiver.internal.format.Json;
 import dev.zetaarchiver.internal.format.SeriesKey;
 import dev.zetaarchiver.internal.run.ImmutableRows;
@@ -14,6 +15,8 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class InsightCommandsTest {
   @TempDir static Path folder;
@@ -74,10 +77,12 @@ class InsightCommandsTest {
         .contains("series --name");
   }
 
-  @Test
-  void seriesWithoutANameIsFoundByWhatListsCallIt(@TempDir Path own) throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"SeaTunnel_Job", ""})
+  void seriesWithoutANameIsFoundByWhatListsCallIt(String name, @TempDir Path own)
+      throws IOException {
     Snapshot run =
-        Samples.run(77, "SeaTunnel_Job", "FINISHED", "2026-04-09T00:00:00Z")
+        Samples.run(77, name, "FINISHED", "2026-04-09T00:00:00Z")
             .withJobDag(
                 Json.mapper().readTree("{\"vertexInfoMap\":[{\"vertexName\":\"Sink[0]-Jdbc\"}]}"))
             .withWrittenTables("dw.stock");
@@ -148,5 +153,25 @@ class InsightCommandsTest {
   void idThatIsNoNumberIsRefusedInPlainWords() {
     assertThat(new Cli().run("show", "abc", "-a", archive).exits(2).err())
         .contains("for JOB_ID: 'abc' is not a whole number");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"overview", "series", "tables"})
+  void scheduleInAZoneThatThisJavaLacksIsNamed(String command, @TempDir Path own)
+      throws IOException {
+    Samples.archive(own, List.of(Samples.run(1, "payroll", "FINISHED", "2026-04-09T00:00:00Z")));
+    ObjectNode info = (ObjectNode) Json.mapper().readTree(own.resolve("archive.json").toFile());
+    info.withObject("/shared/writers/east")
+        .put("day", 20_000)
+        .putObject("settings")
+        .putArray("expect")
+        .addObject()
+        .put("name", "payroll")
+        .put("cron", "0 2 * * *")
+        .put("zone", "Europe/Atlantis");
+    Json.mapper().writeValue(own.resolve("archive.json").toFile(), info);
+
+    assertThat(Cli.ok(command, "-a", own).err())
+        .contains("expect entry for payroll", "Europe/Atlantis", "may not show as overdue");
   }
 }

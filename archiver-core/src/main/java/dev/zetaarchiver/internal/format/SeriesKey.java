@@ -82,6 +82,11 @@ public final class SeriesKey {
         : NameStem.of(name).label;
   }
 
+  /** True for the form of name that {@link #nameOf} gives a job without one. */
+  public static boolean mayBeMadeUp(String seriesName) {
+    return seriesName.matches("(?s)job (writing|of) .+");
+  }
+
   /**
    * Returns what a run without a DAG shares with the other runs of its job, or null if its name
    * alone gives its series.
