@@ -27,7 +27,6 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -94,8 +93,7 @@ public final class ColumnKeeper {
 
   /** Groups are filled from the oldest, so that a new day changes only the newest. */
   private List<Stretch> nextGroup(View view, long now) {
-    List<Stretch> past =
-        View.within(view.stretches, Range.before(TimeUnit.DAYS.toMillis(Position.dayOf(now))));
+    List<Stretch> past = View.within(view.stretches, Range.before(Position.startOfDay(now)));
     List<Stretch> due = Collections.emptyList();
     for (int to = past.size(), from; to > 0; to = Math.min(from, to - 1)) {
       long runs = 0;

@@ -56,9 +56,12 @@ public final class IndexCoverage {
     this.confirmed = new SharedCache<>(SharedCache.lasting(Duration.ofSeconds(1), clock));
   }
 
-  /** True if the index lacks runs that finished at or after this time. */
+  /**
+   * True if the index may lack runs that finished at or after this time. A witness speaks for its
+   * whole day.
+   */
   public boolean hasGap(long oldestKept) throws IOException {
-    Predicate<Position> kept = witness -> witness.finishTime() >= oldestKept;
+    Predicate<Position> kept = witness -> witness.day() >= Position.dayOf(oldestKept);
     boolean gap = markers().containsKey(REBUILDING) || lost().stream().anyMatch(kept);
     if (gap || gapSeen) {
       // The markers may be older than the listing of the index, or the other way round.

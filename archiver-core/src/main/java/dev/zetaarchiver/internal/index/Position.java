@@ -46,6 +46,11 @@ public abstract class Position implements Comparable<Position> {
     return TimeUnit.MILLISECONDS.toDays(Math.max(0, Math.min(time, LAST_MILLI_OF_9999)));
   }
 
+  /** Returns the first millisecond of {@link #dayOf}. */
+  public static long startOfDay(long time) {
+    return TimeUnit.DAYS.toMillis(dayOf(time));
+  }
+
   public final long day() {
     return dayOf(finishTime());
   }

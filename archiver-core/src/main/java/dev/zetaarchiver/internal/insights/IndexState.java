@@ -3,6 +3,7 @@ package dev.zetaarchiver.internal.insights;
 import dev.zetaarchiver.internal.index.Column;
 import dev.zetaarchiver.internal.index.JobFilter;
 import dev.zetaarchiver.internal.index.Keys;
+import dev.zetaarchiver.internal.index.Position;
 import dev.zetaarchiver.internal.index.Range;
 import dev.zetaarchiver.internal.index.Scan;
 import dev.zetaarchiver.internal.index.Stretch;
@@ -79,7 +80,7 @@ final class IndexState {
   /** Returns the last 50 days. It starts with a day, and so seldom moves. */
   Range lately() throws IOException {
     if (lately == null) {
-      lately = withHistory(Range.from(startOfDay(now)));
+      lately = withHistory(Range.from(Position.startOfDay(now)));
     }
     return lately;
   }
@@ -89,12 +90,9 @@ final class IndexState {
    * is long ago.
    */
   Range reach() throws IOException {
-    long wholeDays = startOfDay(Math.max(0, kept.since) + Duration.ofDays(1).toMillis() - 1);
+    long wholeDays =
+        Position.startOfDay(Math.max(0, kept.since) + Duration.ofDays(1).toMillis() - 1);
     return bounded(Range.from(Math.min(wholeDays, lately().since)));
-  }
-
-  static long startOfDay(long time) {
-    return time - Math.floorMod(time, Duration.ofDays(1).toMillis());
   }
 
   private Table noted(Table table) {

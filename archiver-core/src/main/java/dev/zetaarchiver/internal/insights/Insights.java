@@ -7,6 +7,7 @@ import dev.zetaarchiver.internal.index.ImmutableJobFilter;
 import dev.zetaarchiver.internal.index.JobFilter;
 import dev.zetaarchiver.internal.index.Keys;
 import dev.zetaarchiver.internal.index.Outcome;
+import dev.zetaarchiver.internal.index.Position;
 import dev.zetaarchiver.internal.index.Range;
 import dev.zetaarchiver.internal.index.Scan;
 import dev.zetaarchiver.internal.index.SummaryPage;
@@ -178,7 +179,7 @@ public final class Insights {
         Collections.emptyList(),
         states ->
             states.all(entry -> wanted.contains(entry.state) && !entry.hasLapsed()).stream()
-                .mapToLong(entry -> IndexState.startOfDay(entry.facts.last.finishTime))
+                .mapToLong(entry -> Position.startOfDay(entry.facts.last.finishTime))
                 .reduce(PerSeries.historyOf(end).since, Math::min));
   }
 
@@ -337,7 +338,7 @@ public final class Insights {
           Strays series =
               strays.get(
                   index,
-                  Pair.of(facts, IndexState.startOfDay(index.now)),
+                  Pair.of(facts, Position.startOfDay(index.now)),
                   () -> new Strays(index, facts));
           return question.apply(new SeriesStates(index, series, running, expectations, muted));
         });

@@ -1,6 +1,7 @@
 package dev.zetaarchiver.internal.insights;
 
 import dev.zetaarchiver.internal.index.Column;
+import dev.zetaarchiver.internal.index.Position;
 import dev.zetaarchiver.internal.index.Range;
 import dev.zetaarchiver.internal.index.Stretch;
 import dev.zetaarchiver.internal.index.Table;
@@ -116,7 +117,7 @@ final class PerSeries<T> {
   }
 
   static Range historyOf(long time) {
-    return Range.from(IndexState.startOfDay(time) - Drift.HISTORY.toMillis());
+    return Range.from(Position.startOfDay(time) - Drift.HISTORY.toMillis());
   }
 
   /** Returns a series' last run with its history, however long ago that was. */

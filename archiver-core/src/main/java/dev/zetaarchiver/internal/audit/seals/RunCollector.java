@@ -7,14 +7,12 @@ import dev.zetaarchiver.internal.backend.Storage;
 import dev.zetaarchiver.internal.format.Cold;
 import dev.zetaarchiver.internal.index.Expiry;
 import dev.zetaarchiver.internal.index.IndexScan;
-import dev.zetaarchiver.internal.index.Position;
 import dev.zetaarchiver.internal.index.Range;
 import dev.zetaarchiver.internal.run.RunKey;
 import dev.zetaarchiver.internal.runtime.ReadAhead;
 import dev.zetaarchiver.store.Listing;
 import dev.zetaarchiver.store.StoreException;
 import java.io.IOException;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.commons.lang3.function.FailableFunction;
 import org.jspecify.annotations.Nullable;
@@ -33,9 +31,8 @@ final class RunCollector {
     Storage storage = seals.storage;
     long since = through == null ? Long.MIN_VALUE : through;
     storage.coverage.refresh();
-    // A day's witness may be older than the last seal. The index can also go during the scan.
-    long day = TimeUnit.DAYS.toMillis(Position.dayOf(since));
-    boolean whole = through == null || !storage.coverage.hasGap(day);
+    // The index can also go during the scan.
+    boolean whole = through == null || !storage.coverage.hasGap(since);
     AtomicBoolean allRead = new AtomicBoolean(true);
     FailableFunction<RunKey, @Nullable String, IOException> hashOf =
         run -> {
@@ -71,7 +68,10 @@ final class RunCollector {
             }
           });
       if (through != null) {
-        return whole && allRead.get() && scan.damaged().isEmpty() && !storage.coverage.hasGap(day);
+        return whole
+            && allRead.get()
+            && scan.damaged().isEmpty()
+            && !storage.coverage.hasGap(since);
       }
       try (Listing listing = storage.store.list(SnapshotStore.ROOT)) {
         ReadAhead.Source<RunKey> stored = ReadAhead.select(listing::next, SnapshotStore::runOf);
