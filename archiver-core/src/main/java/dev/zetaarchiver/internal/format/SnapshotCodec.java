@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -12,12 +13,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.zetaarchiver.internal.run.ModelField;
 import dev.zetaarchiver.internal.run.Snapshot;
 import dev.zetaarchiver.internal.runtime.HeapBudget;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.tuple.Pair;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a snapshot into its stored bytes and back, within the format's bounds. */
@@ -65,58 +66,37 @@ public final class SnapshotCodec {
   }
 
   public static EncodedSnapshot decode(byte[] stored) throws FormatException {
-    HeapBudget.charge(Frames.contentSize(stored, MAX_UNPACKED_BYTES));
-    byte[] json = content(stored, MAX_UNPACKED_BYTES);
-    return decode(stored, json);
+    return decode(stored, Collections.emptyList());
   }
 
   /** Returns the run as if it had no log, thread dumps or progress. It is for lists only. */
   public static EncodedSnapshot decodeWithoutLogs(byte[] stored) throws FormatException {
-    HeapBudget.charge(Frames.contentSize(stored, MAX_UNPACKED_BYTES));
-    byte[] json = content(stored, MAX_UNPACKED_BYTES);
-    try {
-      return decode(stored, withoutLogs(json));
-    } catch (IOException e) {
-      throw invalid(e);
-    }
-  }
-
-  private static byte[] withoutLogs(byte[] json) throws IOException {
-    FormatException.requireReadable(versionOf(json));
-    ByteArrayOutputStream rest = new ByteArrayOutputStream();
-    int copied = 0;
-    try (JsonParser parser = PARSERS.createParser(json)) {
-      parser.nextToken();
-      for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-        JsonToken value = parser.nextToken();
-        int start = (int) parser.currentTokenLocation().getByteOffset();
-        parser.skipChildren();
-        if (value.isStructStart() && NOT_LISTED.contains(name)) {
-          rest.write(json, copied, start - copied);
-          rest.write(
-              (value == JsonToken.START_ARRAY ? "[]" : "null").getBytes(StandardCharsets.US_ASCII));
-          copied = (int) parser.currentLocation().getByteOffset();
-        }
-      }
-    }
-    rest.write(json, copied, json.length - copied);
-    return rest.toByteArray();
-  }
-
-  private static EncodedSnapshot decode(byte[] stored, byte[] json) throws FormatException {
-    return new EncodedSnapshot(parse(json), stored, json.length);
+    return decode(stored, NOT_LISTED);
   }
 
   /** Reads what {@link #unpack} gave. */
   public static Snapshot parse(byte[] json) throws FormatException {
-    try (JsonParser parser = PARSERS.createParser(json)) {
+    return bind(json, Collections.emptyList()).getLeft();
+  }
+
+  private static EncodedSnapshot decode(byte[] stored, List<String> leftOut)
+      throws FormatException {
+    HeapBudget.charge(Frames.contentSize(stored, MAX_UNPACKED_BYTES));
+    Pair<Snapshot, Integer> read = bind(content(stored, MAX_UNPACKED_BYTES), leftOut);
+    return new EncodedSnapshot(read.getLeft(), stored, read.getRight());
+  }
+
+  /** Returns the snapshot, and how many bytes of the JSON it holds. */
+  private static Pair<Snapshot, Integer> bind(byte[] json, List<String> leftOut)
+      throws FormatException {
+    try (WithoutFields parser = new WithoutFields(PARSERS.createParser(json), leftOut)) {
       FormatException.requireReadable(versionOf(json));
       Snapshot snapshot = withoutNullNodes(Json.mapper().readValue(parser, Snapshot.class));
       if (parser.nextToken() != null) {
         throw new FormatException("more than one JSON value");
       }
       FormatException.requireReadable(snapshot.formatVersion());
-      return snapshot;
+      return Pair.of(snapshot, json.length - parser.skippedBytes);
     } catch (IOException e) {
       throw invalid(e);
     }
@@ -213,5 +193,31 @@ public final class SnapshotCodec {
         Summaries.head(
             "not a valid snapshot" + (where.isEmpty() ? "" : " at " + where) + ": " + reason, 400),
         e);
+  }
+
+  /** Passes over some fields of the outermost object. */
+  private static final class WithoutFields extends JsonParserDelegate {
+    private final List<String> names;
+    int skippedBytes;
+
+    WithoutFields(JsonParser parser, List<String> names) {
+      super(parser);
+      this.names = names;
+    }
+
+    @Override
+    public @Nullable JsonToken nextToken() throws IOException {
+      JsonToken token = delegate.nextToken();
+      while (token == JsonToken.FIELD_NAME
+          && getParsingContext().getNestingDepth() == 1
+          && names.contains(currentName())) {
+        long start = currentTokenLocation().getByteOffset();
+        delegate.nextToken();
+        delegate.skipChildren();
+        skippedBytes += (int) (currentLocation().getByteOffset() - start);
+        token = delegate.nextToken();
+      }
+      return token;
+    }
   }
 }
