@@ -45,6 +45,9 @@ seed_with_keys archive.Seal seals journal erased sealed.json
 seed_with_keys archive.OpenRun open
 seed_with_keys archive.Hold holds mutes notify stand-ins overdue archive.json
 
+# Jazzer would otherwise spend a target's first minute on hooking into every library.
+watched='dev.zetaarchiver.**:com.fasterxml.jackson.core.**:org.apache.parquet.**'
+
 # A module's src/test/fuzz has further seeds, and the findings, which FuzzInputsTest also runs.
 fuzz() (
   cd "$1"
@@ -56,7 +59,7 @@ fuzz() (
     "${JAVA_HOME:+$JAVA_HOME/bin/}java" -Xmx256m \
       -cp "target/classes:target/test-classes:$core/classes:../archiver-rest/target/classes:$(cat "$core/fuzz.classpath")" \
       com.code_intelligence.jazzer.Jazzer --target_class="dev.zetaarchiver.internal.${target}FuzzTarget" \
-      --instrumentation_includes='dev.zetaarchiver.**:com.fasterxml.**:org.apache.parquet.**' \
+      --instrumentation_includes="$watched" --custom_hook_includes="$watched" \
       --reproducer_path=target -artifact_prefix=target/ \
       -max_total_time="$seconds" -max_len=65536 "$corpus/$target"
   done
