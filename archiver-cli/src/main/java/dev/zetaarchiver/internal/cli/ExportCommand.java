@@ -38,7 +38,7 @@ final class ExportCommand extends ArchiveCommand {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
-      description = "jsonl (whole snapshots; the default), csv or parquet (three tables).")
+      description = "jsonl (whole snapshots; the default), csv or parquet (a file for each table).")
   Format format = Format.JSONL;
 
   @Option(
@@ -55,7 +55,8 @@ final class ExportCommand extends ArchiveCommand {
     JobFilter filter = filters.parse(times.zone, clock);
     boolean streamed = out.toString().equals("-");
     if (streamed && format != Format.JSONL) {
-      throw new UsageException("--format " + format + " writes three files. Give --out a folder.");
+      throw new UsageException(
+          "--format " + format + " writes several files. Give --out a folder.");
     }
     if (!streamed && (out.toString().contains(":/") || out.toString().isBlank())) {
       throw new UsageException("--out takes a local folder, or - for stdout.");

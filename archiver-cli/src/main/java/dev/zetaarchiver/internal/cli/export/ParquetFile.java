@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A table as Parquet, with zstd pages. */
 final class ParquetFile implements TableFile {
-  // Three tables are open at once, and each holds a row group, its pages and its dictionaries.
+  // All tables are open at once, and each holds a row group, its pages and its dictionaries.
   private static final long ROW_GROUP_BYTES = 8 << 20;
 
   private final List<Table.Column> columns;
