@@ -134,7 +134,9 @@ public final class Insights {
 
   /** Returns the mutes that are in force, with the names of what they mute. */
   public List<Mute> muted() throws IOException {
-    return askStates(Collections.emptyList(), Collections.emptyList(), Overviews::mutes);
+    return mutes.inForce().isEmpty()
+        ? Collections.emptyList()
+        : askStates(Collections.emptyList(), Collections.emptyList(), Overviews::mutes);
   }
 
   /** Here a filter's fingerprint is that of the cause, and not of any failure of a run. */
