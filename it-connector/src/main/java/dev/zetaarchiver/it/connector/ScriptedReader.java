@@ -16,13 +16,19 @@ final class ScriptedReader implements SourceReader<SeaTunnelRow, SourceSplit> {
   private final SourceReader.Context context;
   private final @Nullable Controls controls;
   private final Script script;
+  private final @Nullable String table;
   private long rowsLeft;
   private int attempt = -1;
 
   ScriptedReader(
-      SourceReader.Context context, long rows, @Nullable Controls controls, Script script) {
+      SourceReader.Context context,
+      long rows,
+      @Nullable String table,
+      @Nullable Controls controls,
+      Script script) {
     this.context = context;
     this.rowsLeft = rows;
+    this.table = table;
     this.controls = controls;
     this.script = script;
   }
@@ -54,7 +60,11 @@ final class ScriptedReader implements SourceReader<SeaTunnelRow, SourceSplit> {
         if (chatter != null) {
           chatter.onRow(rowsLeft);
         }
-        output.collect(new SeaTunnelRow(new Object[] {"row " + rowsLeft}));
+        SeaTunnelRow row = new SeaTunnelRow(new Object[] {"row " + rowsLeft});
+        if (table != null) {
+          row.setTableId(table);
+        }
+        output.collect(row);
       }
     }
   }

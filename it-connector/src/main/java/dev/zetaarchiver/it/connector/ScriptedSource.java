@@ -13,6 +13,8 @@ import org.apache.seatunnel.api.source.SourceSplit;
 import org.apache.seatunnel.api.source.SourceSplitEnumerator;
 import org.apache.seatunnel.api.table.catalog.CatalogTable;
 import org.apache.seatunnel.api.table.catalog.CatalogTableUtil;
+import org.apache.seatunnel.api.table.catalog.TableIdentifier;
+import org.apache.seatunnel.api.table.catalog.TablePath;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.apache.seatunnel.common.constants.JobMode;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,7 @@ public final class ScriptedSource implements SeaTunnelSource<SeaTunnelRow, Sourc
 
   private final long rows;
   private final @Nullable String folder;
+  private final @Nullable String table;
 
   /** Only held, as a connector holds it. A script says where it is printed. */
   @SuppressWarnings("UnusedVariable")
@@ -30,7 +33,9 @@ public final class ScriptedSource implements SeaTunnelSource<SeaTunnelRow, Sourc
 
   private boolean streaming;
 
-  ScriptedSource(long rows, @Nullable String folder, @Nullable String password) {
+  ScriptedSource(
+      long rows, @Nullable String folder, @Nullable String password, @Nullable String table) {
+    this.table = table;
     this.password = password;
     this.rows = rows;
     this.folder = folder;
@@ -53,7 +58,11 @@ public final class ScriptedSource implements SeaTunnelSource<SeaTunnelRow, Sourc
 
   @Override
   public List<CatalogTable> getProducedCatalogTables() {
-    return Collections.singletonList(CatalogTableUtil.buildSimpleTextTable());
+    CatalogTable text = CatalogTableUtil.buildSimpleTextTable();
+    return Collections.singletonList(
+        table == null
+            ? text
+            : CatalogTable.of(TableIdentifier.of("scripted", TablePath.of(table)), text));
   }
 
   @Override
@@ -61,7 +70,7 @@ public final class ScriptedSource implements SeaTunnelSource<SeaTunnelRow, Sourc
       throws IOException, ClassNotFoundException {
     Controls controls = controls();
     return new ScriptedReader(
-        context, rows, controls, controls == null ? new Script() : controls.script());
+        context, rows, table, controls, controls == null ? new Script() : controls.script());
   }
 
   @Override

@@ -20,6 +20,7 @@ public final class ScriptedSourceFactory implements TableSourceFactory {
 
   private static final Option<String> PASSWORD =
       Options.key("password").stringType().noDefaultValue();
+  private static final Option<String> TABLE = Options.key("table").stringType().noDefaultValue();
 
   @Override
   public String factoryIdentifier() {
@@ -28,7 +29,7 @@ public final class ScriptedSourceFactory implements TableSourceFactory {
 
   @Override
   public OptionRule optionRule() {
-    return OptionRule.builder().optional(ROWS, CONTROLS, PASSWORD).build();
+    return OptionRule.builder().optional(ROWS, CONTROLS, PASSWORD, TABLE).build();
   }
 
   @Override
@@ -44,7 +45,8 @@ public final class ScriptedSourceFactory implements TableSourceFactory {
         new ScriptedSource(
             context.getOptions().get(ROWS),
             context.getOptions().get(CONTROLS),
-            context.getOptions().get(PASSWORD));
+            context.getOptions().get(PASSWORD),
+            context.getOptions().get(TABLE));
     return () -> (SeaTunnelSource<T, S, C>) source;
   }
 }

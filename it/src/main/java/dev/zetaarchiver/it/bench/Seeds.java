@@ -21,6 +21,7 @@ import java.util.SplittableRandom;
 final class Seeds {
   static final String NAME = "SEED-NAME";
   static final String MESSAGE = "SEED-MESSAGE";
+  static final String TABLE = "SEED.TABLE";
 
   private Seeds() {}
 
@@ -70,7 +71,7 @@ final class Seeds {
         Archive archive = GeneratedArchive.open(stored)) {
       Rest rest = engine.node().rest();
       for (Kind kind : Kind.values()) {
-        long id = engine.node().submit(job(kind)).id();
+        long id = engine.node().submit(job(kind).option("table", TABLE)).id();
         if (kind == Kind.CANCELED_STREAM) {
           rest.await(
               "/jobs/checkpoints/" + id,

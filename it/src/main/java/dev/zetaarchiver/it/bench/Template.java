@@ -18,9 +18,11 @@ final class Template {
               + "|(?<time>(?<![\\d.])\\d{13}(?![\\d.]))"
               + "|(?<fingerprint>(?<=Fingerprint\":\")\\w{16})"
               + "|(?<rate>(?<=\")\\d+\\.\\d{3,}(?=\"))"
-              + "|(?<count>(?<=(Count|Bytes|default)\":\")[1-9]\\d*(?=\"))"
+              + "|(?<count>(?<=(Count|Bytes|TABLE)\":\"|\"(read|written|committed)\":)[1-9]\\d*)"
               + "|(?<wait>(?<=resourceWaitMs\":)\\d+)"
-              + "|127\\.0\\.0\\.1|default\\.default|Scripted|Discard|"
+              + "|127\\.0\\.0\\.1|Scripted|Discard|"
+              + Pattern.quote(Seeds.TABLE)
+              + "|"
               + Seeds.NAME
               + "|"
               + Seeds.MESSAGE);
@@ -88,7 +90,7 @@ final class Template {
       case Seeds.MESSAGE -> (job, times) -> job.message();
       case "Scripted" -> (job, times) -> job.source;
       case "Discard" -> (job, times) -> job.sink;
-      case "default.default" -> (job, times) -> job.table;
+      case Seeds.TABLE -> (job, times) -> job.table;
       default -> (job, times) -> job.worker;
     };
   }

@@ -109,7 +109,10 @@ public final class JobSpec {
     return this;
   }
 
-  /** An option of each source, which keeps its {@code password} and ignores any other. */
+  /**
+   * An option of each source, which takes {@code password} and {@code table}, and ignores any
+   * other.
+   */
   public JobSpec option(String key, Object value) {
     options.putPOJO(key, value);
     return this;
