@@ -17,9 +17,13 @@ record SameWork(Samples seconds, Samples cpu) {
       throws Exception {
     List<Double> ours = new ArrayList<>();
     List<Double> theirs = new ArrayList<>();
+    ThreadCpu ourThreads = new ThreadCpu(agent);
+    ThreadCpu theirThreads = new ThreadCpu(stock);
     Samples seconds =
         Timing.inTurns(
             warmUps, pairs, () -> run(agent, work, ours), () -> run(stock, work, theirs));
+    ourThreads.use().say("CPU a job with the agent", ThreadCpu::group, ours.size());
+    theirThreads.use().say("CPU a job " + Engine.STOCK, ThreadCpu::group, theirs.size());
     return new SameWork(seconds, new Samples(ours, theirs).between(warmUps, ours.size()));
   }
 
