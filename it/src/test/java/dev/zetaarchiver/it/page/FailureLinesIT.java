@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -89,10 +90,7 @@ class FailureLinesIT {
     ENGINE.openJob(id);
 
     assertMarks(halfLost, lineOf(halfLost, lines(id), REPORTED));
-    askForLine(lost);
-
-    browser.awaitText("#log-hint", "not kept");
-    assertThat(markedLine()).isEqualTo(-1);
+    assertMarksNone(lost);
   }
 
   @Test
@@ -165,9 +163,14 @@ class FailureLinesIT {
     JsonNode lines = lines(job.id());
     ENGINE.openJob(job.id());
 
-    assertThat(failures(job.id(), "NODE_LOSS"))
+    // The engine logs no failure for a group that it is already cancelling because of the first.
+    Map<Boolean, List<JsonNode>> byHasLine =
+        failures(job.id(), "NODE_LOSS").stream()
+            .collect(Collectors.partitioningBy(one -> !linesOf(one, lines, REPORTED).isEmpty()));
+    assertThat(byHasLine.get(true))
         .isNotEmpty()
         .allSatisfy(failure -> assertMarks(failure, lineOf(failure, lines, REPORTED)));
+    byHasLine.get(false).forEach(FailureLinesIT::assertMarksNone);
   }
 
   @Test
@@ -236,6 +239,12 @@ class FailureLinesIT {
   private static void assertMarks(JsonNode failure, int line) {
     askForLine(failure);
     Wait.until("line " + line + " is marked", FailureLinesIT::markedLine, marked -> marked == line);
+  }
+
+  private static void assertMarksNone(JsonNode failure) {
+    askForLine(failure);
+    browser.awaitText("#log-hint", "not kept");
+    assertThat(markedLine()).isEqualTo(-1);
   }
 
   private static void assertMarksText(JsonNode failure, String text) {
