@@ -67,7 +67,8 @@ class AlertsIT {
         Wait.until(
             "a scrape in " + server.outFile(),
             () -> !query("zeta_archiver_runs_total{kind='AUTH'} == 0").isEmpty());
-        assertThat(prometheus.json("/api/v1/alerts").at("/data/alerts")).isEmpty();
+        // The states are unknown at the first scrape, so that rule may be pending.
+        prometheus.await("/api/v1/alerts", answer -> answer.requiredAt("/data/alerts").isEmpty());
 
         Plugin wrong = sink.with("password", RealJobs.WRONG_PASSWORD).with("user", "night_shift");
         long failed = node.submit(new ConnectorJob("orders", source, wrong)).accepted();
