@@ -168,16 +168,7 @@ class StreamLagIT {
           engine ->
               engine.told().containsAll(List.of("busy SOURCE_SILENT", "topic SOURCE_SILENT")));
       mysql.thaw();
-      await(
-          "the end of the silence",
-          engine ->
-              !engine
-                  .node
-                  .rest()
-                  .jobInfo(engine.ids.get("busy"))
-                  .path("findings")
-                  .findValuesAsText("type")
-                  .contains("SOURCE_SILENT"));
+      awaitBusyRows(1);
       // A consumer that counts a connection to the dead broker keeps its last lag for 30 s.
       await(
           "the end of the topic's lag",

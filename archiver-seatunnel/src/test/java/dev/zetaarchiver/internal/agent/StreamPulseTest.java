@@ -7,13 +7,13 @@ import dev.zetaarchiver.internal.format.SnapshotCodec;
 import dev.zetaarchiver.internal.history.Finding;
 import dev.zetaarchiver.internal.history.Findings;
 import dev.zetaarchiver.internal.recorder.OpenRuns;
-import dev.zetaarchiver.internal.run.Execution;
 import dev.zetaarchiver.internal.run.ImmutableExecution;
 import dev.zetaarchiver.internal.run.ImmutableRows;
 import dev.zetaarchiver.internal.run.ProgressSample;
 import dev.zetaarchiver.internal.run.Pulse;
 import dev.zetaarchiver.internal.run.Snapshot;
 import dev.zetaarchiver.internal.run.SourceReading;
+import dev.zetaarchiver.internal.run.Stall;
 import dev.zetaarchiver.it.harness.WebhookReceiver;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,6 +22,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StreamPulseTest {
   private static final long HOUR = 3_600_000;
@@ -114,6 +116,26 @@ class StreamPulseTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aSilenceIsResumedIfTheReportAfterTheEndHasRows(boolean hasRows) throws Exception {
+    run();
+    read(50, 500L);
+    pass(40);
+    job.finish();
+    cluster.active().record();
+    rows += hasRows ? 1 : 0;
+    cluster.engine.executions.clear();
+    cluster.engine.executions.add(
+        execution().withRows(ImmutableRows.of(rows, rows, 0L)).withEnded(true));
+    cluster.active().live(10);
+
+    assertThat(cluster.archived().get(0).history().stalls())
+        .singleElement()
+        .returns(Stall.SOURCE_SILENT, Stall::reason)
+        .returns(hasRows, Stall::resumed);
+  }
+
   @Test
   void aYearOfLagsAndSilencesStaysSmallAndKeepsItsPeak() throws Exception {
     run();
@@ -157,7 +179,7 @@ class StreamPulseTest {
     job.tell((events, watched) -> events.part(watched, RunCounter.class).deployed(execution()));
   }
 
-  private static Execution execution() {
+  private static ImmutableExecution execution() {
     return ImmutableExecution.builder().id(1).jobId(7).pipelineId(1).taskGroupId(1).build();
   }
 

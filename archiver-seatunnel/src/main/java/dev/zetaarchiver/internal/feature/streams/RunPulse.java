@@ -134,8 +134,21 @@ final class RunPulse implements RunPart {
       long now = node.clock.millis();
       pulse = pulse.withLastRowAt(now);
       pipeline(report.pipelineId()).rowsRead(readingOf(report.pipelineId()), now);
+      resumeClosedSilence(report.pipelineId());
     }
     checkDueAt = Math.min(checkDueAt, tick);
+  }
+
+  /** A task's last report can come after its pipeline's end has closed the silence. */
+  private void resumeClosedSilence(Integer pipelineId) {
+    endedStalls.replaceAll(
+        stall ->
+            pipelineId.equals(stall.pipelineId()) && !stall.reason().equals(Stall.LAGGING)
+                ? stall.withResumed(true)
+                : stall);
+    if (over && run.job != null) {
+      run.recorder.setStreamStalls(stalls());
+    }
   }
 
   private SourceReading readingOf(int pipelineId) {
