@@ -68,6 +68,9 @@ class AlertsIT {
             "a scrape in " + server.outFile(),
             () -> !query("zeta_archiver_runs_total{kind='AUTH'} == 0").isEmpty());
         // The states are unknown at the first scrape, so that rule may be pending.
+        JsonNode early = prometheus.json("/api/v1/alerts");
+        assertThat(early.findValuesAsText("alertname")).isSubsetOf("SeriesStatesUnknown");
+        assertThat(early.findValuesAsText("state")).isSubsetOf("pending");
         prometheus.await("/api/v1/alerts", answer -> answer.requiredAt("/data/alerts").isEmpty());
 
         Plugin wrong = sink.with("password", RealJobs.WRONG_PASSWORD).with("user", "night_shift");
